@@ -1,0 +1,77 @@
+"""Learn and explore PCA and SVD in widgets that stay alive with no kernel."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pca_widgets.core.check import Report, check_work
+    from pca_widgets.core.estimator import PCA
+    from pca_widgets.core.exercises import Exercise, exercise
+    from pca_widgets.core.pca import fit_pca
+    from pca_widgets.core.result import PCAResult
+    from pca_widgets.core.svd import SVDResult, fit_svd
+    from pca_widgets.core.sweeps import SweepResult, sweep
+    from pca_widgets.data import datasets
+    from pca_widgets.data.files import read_table
+    from pca_widgets.data.table import Table
+    from pca_widgets.widgets.geometry import GeometryWidget
+    from pca_widgets.widgets.pca import PCAWidget
+    from pca_widgets.widgets.svd import SVDWidget
+    from pca_widgets.widgets.sweep import SweepWidget
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PCA",
+    "Exercise",
+    "GeometryWidget",
+    "PCAResult",
+    "PCAWidget",
+    "Report",
+    "SVDResult",
+    "SVDWidget",
+    "SweepResult",
+    "SweepWidget",
+    "Table",
+    "check_work",
+    "datasets",
+    "exercise",
+    "fit_pca",
+    "fit_svd",
+    "read_table",
+    "sweep",
+]
+
+# Each name loads its module on first use, so a fit never pays for matplotlib or ipywidgets.
+_HOMES = {
+    "PCA": "core.estimator",
+    "Exercise": "core.exercises",
+    "GeometryWidget": "widgets.geometry",
+    "PCAResult": "core.result",
+    "PCAWidget": "widgets.pca",
+    "Report": "core.check",
+    "SVDResult": "core.svd",
+    "SVDWidget": "widgets.svd",
+    "SweepResult": "core.sweeps",
+    "SweepWidget": "widgets.sweep",
+    "Table": "data.table",
+    "check_work": "core.check",
+    "exercise": "core.exercises",
+    "fit_pca": "core.pca",
+    "fit_svd": "core.svd",
+    "read_table": "data.files",
+    "sweep": "core.sweeps",
+}
+
+if not TYPE_CHECKING:  # Hidden from type checkers, so that they still catch a mistyped name.
+
+    def __getattr__(name: str) -> object:
+        if name == "datasets":
+            return import_module("pca_widgets.data.datasets")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pca_widgets' has no attribute {name!r}")
+        return getattr(import_module(f"pca_widgets.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The numerics: arrays in, frozen results out. Nothing here draws."""

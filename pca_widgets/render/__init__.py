@@ -1,0 +1,1 @@
+"""Scenes turned into figures, buffers and pages. Nothing here knows PCA."""

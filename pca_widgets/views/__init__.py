@@ -1,0 +1,1 @@
+"""Results turned into scenes: what each stage shows, and its words."""

@@ -1,0 +1,1 @@
+"""The widget classes: traits, and the kernel's side of a refit."""

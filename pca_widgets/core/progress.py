@@ -1,0 +1,23 @@
+"""The progress bar that long computations share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+DELAY = 2.0
+"""Seconds of work before a bar appears."""
+
+
+@contextmanager
+def progress(total: int, description: str) -> Iterator[Callable[[], object]]:
+    """Yield a function to call after each of ``total`` steps.
+
+    Short work prints nothing. The bar is text even in a notebook, where tqdm's widget would stay
+    in the saved state whether or not it was ever shown.
+    """
+    if total < 2:
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, desc=description, delay=DELAY, leave=False, unit="step") as bar:
+        yield bar.update

@@ -1,11 +1,11 @@
 """The one form that every kind of input takes before it is analysed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,6 +20,7 @@ class Table:
     feature_names : list of p str
     row_names : array of shape (n,), or None
     labels : array of shape (n,), or None
+        A missing label is None among text and NaN among numbers.
     notes : tuple of str
         One sentence for each decision that was made about the data.
     label_name : str or None
@@ -34,6 +35,16 @@ class Table:
         Each row's position in the user's data, where rows were left out.
     named : bool
         Whether the feature names came with the data; if not, they were made up from positions.
+    column_order : tuple of str
+        The names of the data's columns, whatever their roles, in the data's order.
+    role_notes : tuple of str
+        Those of the notes that no longer hold once other features or another label are picked.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> pw.datasets.iris()
+    Table(150 rows x 4 features, label='species')
     """
 
     values: Any
@@ -47,6 +58,34 @@ class Table:
     image_shape: tuple[int, int] | None = None
     positions: NDArray[np.intp] | None = None
     named: bool = True
+    column_order: tuple[str, ...] = ()
+    role_notes: tuple[str, ...] = ()
+
+    def take(self, rows: ArrayLike | slice) -> "Table":
+        """The table of some rows, with their names, labels and positions.
+
+        Parameters
+        ----------
+        rows : array of positions, boolean array of shape (n,), or slice
+
+        Examples
+        --------
+        >>> import pca_widgets as pw
+        >>> pw.datasets.iris().take([0, 149]).labels.tolist()
+        ['setosa', 'virginica']
+        """
+        index = rows if isinstance(rows, slice) else np.asarray(rows)
+        if not isinstance(index, slice) and index.size == 0:
+            index = index.astype(np.intp)
+        positions = np.arange(self.values.shape[0]) if self.positions is None else self.positions
+        return replace(
+            self,
+            values=self.values[index],
+            row_names=None if self.row_names is None else self.row_names[index],
+            labels=None if self.labels is None else self.labels[index],
+            extras={name: column[index] for name, column in self.extras.items()},
+            positions=positions[index],
+        )
 
     def __repr__(self) -> str:
         n, p = self.values.shape

@@ -1,0 +1,190 @@
+"""Named columns that have no roles yet, held so that a large block of numbers is not copied."""
+
+import difflib
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.data.errors import DataError, listed, quoted
+from pca_widgets.data.table import Table
+
+NUMERIC_KINDS = "biuf"
+_MOST_DENSE_CELLS = 10_000_000
+
+
+def is_sparse(data: object) -> bool:
+    """Whether `data` is a SciPy sparse matrix, found without importing SciPy."""
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(data))
+
+
+def is_dask(data: object) -> bool:
+    """Whether `data` is a Dask collection, found without importing Dask."""
+    return hasattr(type(data), "__dask_graph__")
+
+
+def dense(block: Any) -> NDArray[Any]:
+    """A dense, sparse or Dask block as a NumPy array."""
+    block = block.compute() if is_dask(block) else block
+    return np.asarray(block.toarray() if is_sparse(block) else block)
+
+
+def made_up_names(count: int) -> list[str]:
+    """Names for columns that have none. They count from 0, as `label` and `features` do."""
+    return [f"x{position}" for position in range(count)]
+
+
+@dataclass
+class Columns:
+    """Columns by name.
+
+    Attributes
+    ----------
+    names : list of str
+        All of them, in the data's order.
+    block : array of shape (n, len(in_block))
+        Numeric columns that lie side by side already.
+    in_block : dict of str to int
+    loose : dict of str to array of shape (n,)
+        The other columns, of any type.
+    dates : set of str
+        The columns that hold dates or times, however they are spelled.
+    faults : dict of str to str
+        For a column of numbers with a cell that is not one, the message that says so.
+    row_names : array of shape (n,), or None
+        Names that came apart from the columns, as a frame's index does.
+    """
+
+    names: list[str]
+    block: Any
+    in_block: dict[str, int]
+    loose: dict[str, NDArray[Any]] = field(default_factory=dict)
+    dates: set[str] = field(default_factory=set)
+    faults: dict[str, str] = field(default_factory=dict)
+    row_names: NDArray[Any] | None = None
+    named: bool = True
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> "Columns":
+        """The columns of one numeric array."""
+        return cls(names, block, {name: j for j, name in enumerate(names)}, named=named)
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Columns":
+        """The features, label and extras of a table."""
+        columns = cls.of_block(table.values, list(table.feature_names), named=table.named)
+        columns.loose = dict(table.extras)
+        if table.labels is not None:
+            columns.loose[table.label_name or "label"] = table.labels
+        present = dict.fromkeys([*table.feature_names, *columns.loose])
+        ordered = [name for name in table.column_order if name in present]
+        columns.names = list(dict.fromkeys([*ordered, *present]))
+        return columns
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.block.shape[0])
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.names)
+
+    def is_numeric(self, name: str) -> bool:
+        return name in self.in_block or self.loose[name].dtype.kind in NUMERIC_KINDS
+
+    def find(self, key: object, option: str) -> str:
+        """The name of the column that the user means by a name, in any case, or by a position."""
+        text = str(key).strip()
+        if text in self._known:
+            return text
+        alike = [name for name in self.names if name.casefold() == text.casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        is_position = text.removeprefix("-").isdecimal()
+        if is_position and not self.named and f"x{text}" in self._known:
+            return f"x{text}"
+        if is_position and (self.named or int(text) < 0):
+            count = len(self.names)
+            if -count <= int(text) < count:
+                return self.names[int(text)]
+        close = difflib.get_close_matches(text, self.names[:2000], n=1)
+        hint = f" Did you mean {quoted(close[0])}?" if close else ""
+        raise DataError(
+            f"{option} names {quoted(key)}, but there is no such column.{hint} "
+            f"The columns are {listed(self.names, 12)}."
+        )
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One column, in memory."""
+        if name in self.loose:
+            return dense(self.loose[name])
+        return dense(self.gather([name]))[:, 0]
+
+    def pick(self, names: Sequence[str]) -> dict[str, NDArray[Any]]:
+        """Columns by name, at little cost: those of a Dask array stay lazy."""
+        inside = [name for name in names if name in self.in_block]
+        if is_sparse(self.block):
+            # Dense copies of many sparse columns could outgrow memory, so those are let go.
+            fits = 0 < len(inside) * self.n_rows <= _MOST_DENSE_CELLS
+            found = dict(zip(inside, dense(self.gather(inside)).T, strict=True)) if fits else {}
+        else:
+            found = {name: self.block[:, self.in_block[name]] for name in inside}
+        found |= self.loose
+        return {name: found[name] for name in names if name in found}
+
+    def gather(self, names: Sequence[str]) -> Any:
+        """Numeric columns side by side: a view of the block, where they are a run of it."""
+        inside = [name for name in names if name in self.in_block]
+        part = self._from_block([self.in_block[name] for name in inside])
+        if len(inside) == len(names):
+            return part
+        outside = [name for name in names if name not in self.in_block]
+        place = {name: j for j, name in enumerate(names)}
+        if isinstance(part, np.ndarray):
+            types = {self.loose[name].dtype for name in outside}
+            dtype = np.result_type(np.uint8, *types, *([part.dtype] if inside else []))
+            values = np.empty((self.n_rows, len(names)), dtype, order="F")
+            values[:, [place[name] for name in inside]] = part
+            for name in outside:
+                values[:, place[name]] = self.loose[name]
+            return values
+        rest = [self.loose[name][:, None] for name in outside]
+        order = np.argsort([place[name] for name in inside + outside])
+        if is_dask(part):
+            return np.concatenate([part, *rest], axis=1)[:, order].rechunk({1: -1})
+        from scipy import sparse
+
+        return sparse.hstack([part, *map(sparse.csr_array, rest)], format="csr")[:, order]
+
+    def _from_block(self, index: list[int]) -> Any:
+        start = index[0] if index else 0
+        if index != list(range(start, start + len(index))):
+            return self.block[:, index]
+        whole = len(index) == self.block.shape[1]
+        return self.block if whole else self.block[:, start : start + len(index)]
+
+
+def distinct_names(headers: Iterable[object]) -> tuple[list[str], list[str]]:
+    """Headers as tidy text with no name twice, and a note if any had to be renamed."""
+    names = [
+        " ".join(map(str, header) if isinstance(header, tuple) else str(header).split())
+        or f"Unnamed: {position}"
+        for position, header in enumerate(headers)
+    ]
+    taken, last, renamed = set(names), dict[str, int](), []
+    for position, name in enumerate(names):
+        if name not in last:
+            last[name] = 0
+            continue
+        while names[position] in taken:
+            last[name] += 1
+            names[position] = f"{name}.{last[name]}"
+        taken.add(names[position])
+        renamed.append(names[position])
+    return names, [f"Repeated column names were numbered: {listed(renamed)}."] if renamed else []

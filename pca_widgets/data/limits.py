@@ -1,0 +1,51 @@
+"""The largest inputs that are accepted. Each is checked before the memory is allocated."""
+
+from pca_widgets.data.errors import DataError
+
+MAX_FILE_BYTES = 4_000_000_000
+MAX_WORKBOOK_BYTES = 1_000_000_000
+MAX_FILE_CELLS = 1_000_000_000
+MAX_COLUMNS = 1_000_000
+MAX_SHORTER_SIDE = 20_000
+MAX_PIXELS = 80_000_000
+
+_IN_BLOCKS = "Use a part of it, or pass a memory-mapped array or a Dask frame."
+
+
+def check_bytes(size: int, what: str = "The file", most: int | None = None) -> None:
+    """Refuse a file, or its unpacked content, of more than `most` bytes."""
+    most = most or MAX_FILE_BYTES
+    if size > most:
+        raise DataError(f"{what} is larger than the limit of {most / 1e9:g} GB. {_IN_BLOCKS}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table whose eigenproblem would be out of reach."""
+    if columns > MAX_COLUMNS:
+        raise DataError(
+            f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Use fewer."
+        )
+    if min(rows, columns) > MAX_SHORTER_SIDE:
+        raise DataError(
+            f"The table has {rows:,} rows and {columns:,} columns, and the limit for the smaller "
+            f"of the two is {MAX_SHORTER_SIDE:,}. Use fewer rows or fewer columns."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    """Refuse a table that is too large to be loaded whole."""
+    check_shape(0, columns)
+    if rows * columns > MAX_FILE_CELLS:
+        raise DataError(
+            f"The table has {rows:,} x {columns:,} cells, and the limit for loading one is "
+            f"{MAX_FILE_CELLS:,}. {_IN_BLOCKS}"
+        )
+
+
+def check_pixels(height: int, width: int) -> None:
+    """Refuse an image or a matrix that is too large for a full SVD."""
+    if height * width > MAX_PIXELS:
+        raise DataError(
+            f"The image or matrix is {height:,} x {width:,}, and the limit is {MAX_PIXELS:,} "
+            "pixels or entries. Make it smaller first."
+        )

@@ -1,0 +1,120 @@
+"""What to do about cells that are missing or infinite."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.data.columns import dense, is_dask, is_sparse
+from pca_widgets.data.errors import DataError, counted, joined, listed, quoted
+from pca_widgets.data.table import Table
+
+MISSING = ("drop", "mean", "error")
+_BLOCK_CELLS = 1 << 20
+
+
+def check_missing(missing: object) -> None:
+    """Refuse a `missing` option that is not one of the three."""
+    if not isinstance(missing, str) or missing not in MISSING:
+        raise ValueError(f"missing must be 'drop', 'mean' or 'error', not {missing!r}.")
+
+
+def resolve_missing(table: Table, missing: str) -> Table:
+    """A table of finite values, with a note on what was done; `table` itself if it is one.
+
+    Parameters
+    ----------
+    table : Table
+    missing : {"drop", "mean", "error"}
+        Leave out the rows with missing cells, fill the cells with their column's mean, or refuse.
+    """
+    check_missing(missing)
+    bad_rows, gaps, infinite = _survey(table.values)
+    if infinite.any():
+        column = int(np.argmax(infinite > 0))
+        raise DataError(
+            f"{_first_cell(table, column, np.isinf)} is infinite. Replace it with a number, or "
+            "with NaN to treat it as missing."
+        )
+    if not gaps.any():
+        return table
+    if missing == "error":
+        raise DataError(
+            f"{_first_cell(table, int(np.argmax(gaps > 0)), np.isnan)} is missing, of "
+            f"{counted(int(gaps.sum()), 'such cell')}. Pass missing='drop' or missing='mean'."
+        )
+    n_rows, lost = len(bad_rows), int(bad_rows.sum())
+    if empty := [table.feature_names[j] for j in np.flatnonzero(gaps == n_rows)]:
+        raise DataError(
+            f"There is no value at all in {listed(empty)}. Leave that out of features=."
+        )
+    worst = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
+    blame = joined([f"{quoted(table.feature_names[j])} ({gaps[j]:,})" for j in worst], 5)
+    if missing == "mean":
+        note = f"Filled {counted(int(gaps.sum()), 'missing cell')} with the column's mean: {blame}."
+        return replace(table, values=_filled(table.values, gaps), notes=(*table.notes, note))
+    if lost > n_rows / 2:
+        raise DataError(
+            f"Leaving out the rows with missing values would lose {lost:,} of {n_rows:,}. Most "
+            f"are missing in {blame}. Leave such columns out with features=, or fill the cells "
+            "with missing='mean'."
+        )
+    note = f"Left out {lost:,} of {n_rows:,} rows for missing values in {blame}."
+    return replace(table.take(np.flatnonzero(~bad_rows)), notes=(*table.notes, note))
+
+
+def _survey(values: Any) -> tuple[NDArray[np.bool_], NDArray[np.intp], NDArray[np.intp]]:
+    """Which rows have a NaN, and how many NaNs and infinities each column has."""
+    n, p = values.shape
+    if is_dask(values):
+        import dask.base
+
+        gaps = np.isnan(values)
+        lazy = gaps.any(axis=1), gaps.sum(axis=0), np.isinf(values).sum(axis=0)
+        rows, counts, infinite = dask.base.compute(*lazy)  # type: ignore[no-untyped-call]
+        return rows, counts, infinite
+    rows = np.zeros(n, bool)
+    if is_sparse(values):
+        entries = values.tocoo()
+        gaps = np.isnan(entries.data)
+        rows[entries.row[gaps]] = True
+        infinite = np.bincount(entries.col[np.isinf(entries.data)], minlength=p)
+        return rows, np.bincount(entries.col[gaps], minlength=p), infinite
+    counts, infinite = np.zeros(p, np.intp), np.zeros(p, np.intp)
+    step = _BLOCK_CELLS // p + 1
+    for start in range(0, n, step):
+        block = values[start : start + step]
+        gaps = np.isnan(block)
+        rows[start : start + step] = gaps.any(axis=1)
+        counts += gaps.sum(axis=0)
+        infinite += np.isinf(block).sum(axis=0)
+    return rows, counts, infinite
+
+
+def _first_cell(table: Table, column: int, test: np.ufunc) -> str:
+    row = int(np.argmax(test(dense(table.values[:, column : column + 1]))))
+    number = row if table.positions is None else int(table.positions[row])
+    name = "" if table.row_names is None else f" ({quoted(table.row_names[row])})"
+    return f"The value in row {number + 1}{name}, column {quoted(table.feature_names[column])},"
+
+
+def _filled(values: Any, gaps: NDArray[np.intp]) -> Any:
+    if is_dask(values):
+        values = values.astype(np.float64)
+        return np.where(np.isnan(values), dense(np.nanmean(values, axis=0)), values)
+    if is_sparse(values):
+        filled = values.tocsr().astype(np.float64, copy=True)
+        holes = np.isnan(filled.data)
+        filled.data[holes] = 0
+        means = np.asarray(filled.sum(axis=0)).ravel() / (filled.shape[0] - gaps)
+        filled.data[holes] = means[filled.indices[holes]]
+        return filled
+    filled = np.array(values, dtype=np.float64)
+    for j in np.flatnonzero(gaps):
+        column = filled[:, j]
+        holes = np.isnan(column)
+        present = column[~holes]
+        # Measured from one of its values, a constant column's mean is exact, so it stays constant.
+        column[holes] = present[0] + (present - present[0]).mean()
+    return filled

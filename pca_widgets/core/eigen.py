@@ -1,0 +1,70 @@
+"""Eigenvectors of Gram matrices, and the sign and completion of a set of axes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+RESOLVED = 1e-6
+"""A sum of squares keeps nine digits down to this fraction of the terms that it was made from."""
+
+
+def descending_eigh(gram: Floats) -> tuple[Floats, Floats]:
+    """Eigenvalues (m,) of a symmetric matrix, largest first, and eigenvectors (m, m) in columns.
+
+    Every eigenvalue is off by a few roundings of the largest; see `graded_eigh`.
+    """
+    values, vectors = np.linalg.eigh(gram)
+    return values[::-1].copy(), vectors[:, ::-1].copy()
+
+
+def count_resolved(values: Floats) -> int:
+    """How many of the descending eigenvalues from `descending_eigh` hold nine digits."""
+    return int(np.count_nonzero(values > RESOLVED * abs(values[0])))
+
+
+def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
+    """As `descending_eigh`, but as accurate for columns in small units as for those in large.
+
+    The eigenvectors that the largest eigenvalue drowns still span the right subspace, so the
+    matrix is restricted to them and solved again, at their own scale.
+    """
+    values, vectors = descending_eigh(gram)
+    split = count_resolved(values)
+    if 0 < split < len(values):
+        head, tail = vectors[:, :split], vectors[:, split:]
+        # Turn both sets by the tiny angles that remove what is left of the head in the tail.
+        angles = head.T @ (gram @ tail) / values[:split, None]
+        correction = head @ angles
+        head += tail @ angles.T
+        tail -= correction
+        values[split:], turn = graded_eigh(tail.T @ (gram @ tail))
+        tail[:] = tail @ turn
+    return values, vectors
+
+
+def leading_signs(axes: Floats) -> Floats:
+    """The sign (k,) that makes the largest entry of each row of ``axes`` (k, p) positive.
+
+    Where a positive and a negative entry tie within rounding, the first of them decides.
+    """
+    high, low = axes.max(axis=1), -axes.min(axis=1)
+    signs = np.where(high >= low, 1.0, -1.0)
+    floor = np.maximum(high, low) * (1 - 1e-9)
+    tied = np.flatnonzero(np.minimum(high, low) > floor)
+    if tied.size:
+        first = np.argmax(np.abs(axes[tied]) > floor[tied, None], axis=1)
+        signs[tied] = np.sign(axes[tied, first])
+    return signs
+
+
+def complete_axes(axes: Floats, count: int) -> Floats:
+    """``count`` orthonormal rows at right angles to the orthonormal rows of ``axes`` (k, p).
+
+    Any such rows would do; these come from a fixed start, so they are the same on each run.
+    """
+    extra = np.random.default_rng(0).random((count, axes.shape[1])) - 0.5
+    for _ in range(2):  # The second round removes the rounding errors of the first.
+        extra -= extra @ axes.T @ axes
+        extra = np.linalg.inv(np.linalg.cholesky(extra @ extra.T)) @ extra
+    return extra

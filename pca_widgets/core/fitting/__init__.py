@@ -1,0 +1,1 @@
+"""The steps of a PCA fit: read the rows, summarize them, solve, and say what was found."""

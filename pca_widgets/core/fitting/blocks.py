@@ -1,0 +1,78 @@
+"""Blocks of rows: their size, their float64 form and their fingerprint."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.data.columns import dense, is_sparse
+from pca_widgets.data.errors import DataError
+
+Order = Literal["C", "F"]
+
+
+def floats(values: Any) -> Floats:
+    """An array or a sparse matrix as a float64 array; it may share memory with ``values``."""
+    return np.asarray(dense(values), dtype=np.float64)
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """A view of the array that refuses writes."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def block_rows(p: int) -> int:
+    """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
+    return 1024 * max(1, 64 // p)
+
+
+def order_of(values: Any) -> Order:
+    """Whether neighbours in memory lie along a row (C) or, as in most frames, a column (F)."""
+    if is_sparse(values) or values.shape[1] == 1:
+        return "C"
+    return "F" if abs(values.strides[0]) < abs(values.strides[1]) else "C"
+
+
+class Shifter:
+    """Subtracts one row from block after block, in float64, into a buffer that it reuses."""
+
+    def __init__(self, origin: Floats) -> None:
+        self._origin = origin
+        self._buffer = self._repeated = np.empty((0, len(origin)))
+
+    def __call__(self, block: Any) -> Floats:
+        block = dense(block)
+        n, p = block.shape
+        if n > len(self._buffer):
+            order = order_of(block)
+            self._buffer = np.empty((n, p), order=order)
+            # NumPy's inner loop is one row long when it broadcasts, which is slow for short rows.
+            spell_out = order == "C" and p < 64 and n >= 1024
+            self._repeated = np.tile(self._origin, (n if spell_out else 1, 1))
+        out = self._buffer[:n]
+        if block.dtype != np.float64:
+            out[:] = block
+            block = out
+        np.subtract(block, self._repeated[:n], out=out)
+        return out
+
+
+def fingerprint(block: Any, order: Order = "C") -> int:
+    """A 64-bit hash of the block's contents, read in the given order."""
+    digest = xxh3_64()
+    for array in (block.data, block.indices, block.indptr) if is_sparse(block) else (block,):
+        digest.update(array.ravel(order).data)
+    return digest.intdigest()
+
+
+def check_unchanged(found: int, expected: int | None) -> None:
+    """Refuse a fingerprint that differs from the one taken at the fit, if one was."""
+    if expected is not None and found != expected:
+        raise DataError(
+            "The data was changed after the fit, so it no longer belongs with these components. "
+            "Call fit_pca again, or fit a copy (data.copy()) if you mean to edit the original."
+        )

@@ -1,0 +1,23 @@
+"""A quick refusal of arrays that this machine cannot hold."""
+
+from functools import cache
+
+from pca_widgets.data.errors import DataError
+
+
+@cache
+def total_memory() -> int:
+    """The machine's memory in bytes."""
+    import psutil
+
+    return int(psutil.virtual_memory().total)
+
+
+def check_room(cells: int, what: str, remedy: str) -> None:
+    """Refuse work that holds ``cells`` float64 numbers at once if memory is too small for it."""
+    needed = 8 * cells
+    if needed > 2**28 and needed > total_memory():
+        raise DataError(
+            f"{what} needs {needed / 1e9:,.1f} GB of memory, and this machine has "
+            f"{total_memory() / 1e9:,.1f} GB. {remedy}"
+        )

@@ -1,0 +1,137 @@
+"""From a table to its eigenvalues and axes, by the route that suits its shape."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pca_widgets.core.eigen import Floats, leading_signs
+from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.memory import check_room
+from pca_widgets.core.fitting.moments import Moments, divisors
+from pca_widgets.core.fitting.source import ArraySource, Source
+from pca_widgets.core.fitting.tall import tall_axes
+from pca_widgets.core.fitting.wide import center_in_place, wide_axes
+from pca_widgets.data.columns import is_dask
+from pca_widgets.data.errors import DataError, quoted
+from pca_widgets.data.missing import resolve_missing
+from pca_widgets.data.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The rows that were fitted, and what was found: ``eigenvalues`` (m,), ``axes`` (m, p)."""
+
+    table: Table
+    source: Source
+    moments: Moments
+    standardize: bool
+    ddof: int | None
+    eigenvalues: Floats
+    axes: Floats
+
+
+def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) -> Solution:
+    """Fit the table. Missing values are looked for only once the sums show that there are some."""
+    source = open_source(table.values)
+    moments, centered = _measure(source)
+    if not np.isfinite(moments.squares).all():
+        del centered
+        table = resolve_missing(table, missing)
+        source = open_source(table.values)
+        moments, centered = _measure(source)
+    _check_spread(moments, table.feature_names)
+    found = _decompose(source, moments, centered, standardize, ddof)
+    return Solution(_detached(table, source), source, moments, standardize, ddof, *found)
+
+
+def solve_again(old: Solution, *, standardize: bool, ddof: int | None) -> Solution:
+    """The same rows under other options, with no more work than the change needs."""
+    if standardize == old.standardize:
+        (old_scale, old_cov), (new_scale, new_cov) = (
+            divisors(old.moments.count, option) for option in (old.ddof, ddof)
+        )
+        factor = old_cov / new_cov * (new_scale / old_scale if standardize else 1)
+        return replace(old, ddof=ddof, eigenvalues=old.eigenvalues * factor)
+    centered = _measure(old.source)[1] if old.moments.scatter is None else None
+    eigenvalues, axes = _decompose(old.source, old.moments, centered, standardize, ddof)
+    return replace(old, standardize=standardize, ddof=ddof, eigenvalues=eigenvalues, axes=axes)
+
+
+def open_source(values: Any) -> Source:
+    """The source that suits this kind of array."""
+    if is_dask(values):
+        from pca_widgets.core.fitting.dask_source import DaskSource
+
+        return DaskSource(values)
+    return ArraySource(values)
+
+
+def _measure(source: Source) -> tuple[Moments, Floats | None]:
+    """The moments and, for wide data, the centered rows."""
+    n, p = source.shape
+    if n < 2:
+        raise DataError(
+            f"PCA needs at least 2 rows to see how the data varies, and there is only {n} sample. "
+            "Give one row for each observation; if this is a single feature, make it a column."
+        )
+    m = min(n, p)
+    check_room(
+        m * p + 5 * m * m,
+        f"The PCA of {n:,} rows and {p:,} features, with all {m:,} components,",
+        "Choose fewer features with features=.",
+    )
+    if n <= p:
+        rows = source.load()
+        return center_in_place(rows), rows
+    summary = source.summarize()
+    with np.errstate(invalid="ignore"):
+        squares = np.maximum(summary.scatter.diagonal(), 0)
+        return Moments(n, summary.mean, squares, summary.scatter), None
+
+
+def _check_spread(moments: Moments, names: list[str]) -> None:
+    """Refuse data with no variance, or whose squares float64 cannot hold."""
+    size = np.sqrt(moments.squares / moments.count) + np.abs(moments.mean)
+    for word, wrong in (("large", ~(size < 1e140)), ("small", (size > 0) & (size < 1e-130))):
+        if wrong.any():
+            raise DataError(
+                f"The values of column {quoted(names[wrong.argmax()])} are too {word} to square "
+                "in floating point. Express them in another unit."
+            )
+    if not moments.varying.any():
+        raise DataError(
+            "Every column is constant, so there is no variance for PCA to describe. "
+            "Give at least one feature whose value differs between rows."
+        )
+
+
+def _decompose(
+    source: Source, moments: Moments, centered: Floats | None, standardize: bool, ddof: int | None
+) -> tuple[Floats, Floats]:
+    scale_divisor, divisor = divisors(moments.count, ddof)
+    scale = moments.scale(standardize, scale_divisor)
+    if centered is None:
+        assert moments.scatter is not None
+        squares, axes = tall_axes(source, moments, moments.scatter, scale)
+    else:
+        squares, axes = wide_axes(centered, moments, scale)
+    axes *= leading_signs(axes)[:, None]
+    return squares / divisor, axes
+
+
+def _detached(table: Table, source: Source) -> Table:
+    """The table as it was fitted, with columns of its own that later edits cannot reach."""
+
+    def own(column: Any) -> Any:
+        return read_only(column.copy()) if isinstance(column, np.ndarray) else column
+
+    return replace(
+        table,
+        values=source.values,
+        feature_names=list(table.feature_names),
+        row_names=own(table.row_names),
+        labels=own(table.labels),
+        positions=own(table.positions),
+        extras={name: own(column) for name, column in table.extras.items()},
+    )

@@ -1,0 +1,149 @@
+"""The rows of a fit, read a block at a time and never mixed with later edits."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import (
+    block_rows,
+    check_unchanged,
+    fingerprint,
+    floats,
+    order_of,
+    read_only,
+)
+from pca_widgets.core.fitting.summary import Summary, merge, summarize, summarize_shifted
+from pca_widgets.core.threads import thread_each, thread_map
+from pca_widgets.data.columns import is_sparse
+
+RowFunction = Callable[[Any], Floats]
+"""Takes a block of raw rows (dense or sparse) and returns one entry or row for each."""
+
+COPIED_BYTES = 2**21
+"""Inputs up to this size are copied; larger ones are fingerprinted instead."""
+
+PART_CELLS = 2**21
+"""About how many cells make one thread's task."""
+
+
+class Source(Protocol):
+    """Rows that can be read again. The first pass records them, and later passes check them."""
+
+    values: Any
+    lazy: bool
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def summarize(self) -> Summary:
+        """The summary of all rows."""
+
+    def summarize_mapped(self, make: Callable[[], RowFunction], width: int) -> Summary:
+        """The summary of the rows' images, ``width`` numbers each with a mean near zero."""
+
+    def map(self, make: Callable[[], RowFunction], tail: tuple[int, ...]) -> Any:
+        """The images of all rows, of shape (n, *tail). Each task makes its own function."""
+
+    def take(self, index: NDArray[np.intp]) -> Any:
+        """The raw rows at these positions, none of them negative."""
+
+    def load(self) -> Floats:
+        """A new float64 array of all rows."""
+
+
+class ArraySource:
+    """A `Source` for an array, a memory-mapped array or a sparse matrix."""
+
+    lazy = False
+
+    def __init__(self, values: Any) -> None:
+        if is_sparse(values):
+            values = values.tocsr()
+            if not values.has_canonical_format:  # SciPy would tidy the user's matrix in place.
+                values = values.copy()
+                values.sum_duplicates()
+        self.copied = (values.data if is_sparse(values) else values).nbytes <= COPIED_BYTES
+        if is_sparse(values):
+            self.values = values.copy() if self.copied else values
+        else:
+            self.values = read_only(np.array(values, order="C") if self.copied else values)
+        self._order = order_of(self.values)
+        self._step = block_rows(values.shape[1])
+        self._prints: dict[int, int] = {}
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        n, p = self.values.shape
+        return n, p
+
+    def summarize(self) -> Summary:
+        def one(part: range) -> Summary:
+            return summarize(self.values[part.start : part.stop], partial(self._blocks, part))
+
+        return self._reduce(one, self.shape[1], "Fitting")
+
+    def summarize_mapped(self, make: Callable[[], RowFunction], width: int) -> Summary:
+        def one(part: range) -> Summary:
+            return summarize_shifted(np.zeros(width), map(make(), self._blocks(part)))
+
+        return self._reduce(one, width, "Refining")
+
+    def map(self, make: Callable[[], RowFunction], tail: tuple[int, ...]) -> Floats:
+        out = np.empty((self.shape[0], *tail))
+
+        def fill(part: range) -> None:
+            function = make()
+            for start, block in zip(part, self._blocks(part), strict=True):
+                out[start : start + self._step] = function(block)
+
+        thread_map(fill, self._parts(), "Reading rows")
+        return out
+
+    def take(self, index: NDArray[np.intp]) -> Any:
+        if not self.copied:
+            touched = np.flatnonzero(np.bincount(index // self._step)) * self._step
+            for start in touched.tolist():
+                self._block(start)
+        return self.values[index]
+
+    def load(self) -> Floats:
+        return self.map(lambda: floats, self.shape[1:])
+
+    def _parts(self) -> list[range]:
+        """The starts of the blocks, in runs. They depend on the shape alone, as the result must."""
+        n, p = self.shape
+        blocks = -(-n // self._step)
+        cells = self.values.nnz * 8 if is_sparse(self.values) else n * p
+        # A part ends in work on p x p numbers, which only several times p rows repay.
+        count = max(1, min(2 * round(min(cells / PART_CELLS, n / (8 * p)) / 2), blocks))
+        if count == 1 and cells > PART_CELLS / 4:
+            count = min(2, blocks)
+        edges = [blocks * i // count * self._step for i in range(count + 1)]
+        return [range(edges[i], edges[i + 1], self._step) for i in range(count)]
+
+    def _block(self, start: int) -> Any:
+        block = self.values[start : start + self._step]
+        if self.copied:
+            return block
+        if not is_sparse(block):
+            block = np.asarray(block, order=self._order)
+        found = fingerprint(block, self._order)
+        check_unchanged(found, self._prints.setdefault(start, found))
+        return block
+
+    def _blocks(self, part: range) -> Iterator[Any]:
+        return map(self._block, part)
+
+    def _reduce(self, one: Callable[[range], Summary], width: int, description: str) -> Summary:
+        total: list[Summary] = []
+
+        def add(summary: Summary) -> None:
+            total[:] = [merge(total[0], summary) if total else summary]
+
+        # With very many columns BLAS keeps the cores busy itself, on one scatter matrix.
+        thread_each(one, self._parts(), add, description, threaded=width <= 2048)
+        return total[0]

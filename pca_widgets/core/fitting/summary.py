@@ -1,0 +1,139 @@
+"""The summary of some rows (count, mean, scatter matrix), and the merge of two summaries."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import Shifter, floats
+from pca_widgets.data.columns import is_sparse
+
+Blocks = Callable[[], Iterable[Any]]
+
+EXACT_ROWS = 1024
+"""Bytes less 128 have products up to 2**14, and float32 holds whole numbers up to 2**24."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that PCA needs from ``count`` rows.
+
+    The mean is ``origin + offset``, kept apart because their sum would round away the digits that
+    a merge needs when the data lies far from zero. ``scatter`` (p, p) is the sum of the outer
+    products of the centered rows.
+    """
+
+    count: int
+    origin: Floats
+    offset: Floats
+    scatter: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.origin + self.offset
+
+
+def merge(first: Summary, second: Summary) -> Summary:
+    """The summary of both sets of rows (Chan, Golub and LeVeque, 1979)."""
+    if not first.count or not second.count:
+        return first if first.count else second
+    count = first.count + second.count
+    with np.errstate(invalid="ignore", over="ignore"):
+        gap = (second.origin - first.origin) + (second.offset - first.offset)
+        weighted = gap * np.sqrt(first.count * second.count / count)
+        scatter = _outer(weighted)
+        scatter += first.scatter
+        scatter += second.scatter
+        return Summary(count, first.origin, first.offset + gap * (second.count / count), scatter)
+
+
+def summarize(rows: Any, blocks: Blocks) -> Summary:
+    """Summarize ``rows`` (n, p), which each call of ``blocks`` yields a block at a time.
+
+    A value that is not finite makes the result not finite, and the caller looks into it.
+    """
+    n, p = rows.shape
+    if n == 0:
+        return Summary(0, np.zeros(p), np.zeros(p), np.zeros((p, p)))
+    with np.errstate(invalid="ignore", over="ignore"):
+        if is_sparse(rows):
+            if rows.nnz < 0.05 * n * p:
+                return _summarize_sparse(rows, blocks)
+        elif rows.dtype.kind in "biu" and (summary := _summarize_bytes(n, p, blocks)):
+            return summary
+        origin = _near_mean(rows)
+        shift = Shifter(origin)
+        return summarize_shifted(origin, (shift(block) for block in blocks()))
+
+
+def summarize_shifted(origin: Floats, blocks: Iterable[Floats]) -> Summary:
+    """Summarize blocks of rows from which ``origin``, a point near their mean, was subtracted."""
+    count, sums, products = 0, np.zeros(len(origin)), np.zeros((len(origin),) * 2)
+    for block in blocks:
+        count += len(block)
+        sums += np.ones(len(block)) @ block
+        products += block.T @ block
+    return _centered(count, origin, sums, products)
+
+
+def _centered(count: int, origin: Floats, sums: Floats, products: Floats) -> Summary:
+    # sum (x - mean)(x - mean)' = sum (x - origin)(x - origin)' - count * offset offset'
+    products -= _outer(sums / np.sqrt(max(count, 1)))
+    return Summary(count, origin, sums / max(count, 1), products)
+
+
+def _outer(vector: Floats) -> Floats:
+    return vector[:, None] * vector
+
+
+def _near_mean(rows: Any) -> Floats:
+    """The mean of rows spread over the whole run; exactly the value, in a constant column."""
+    sample = floats(rows[:: max(1, rows.shape[0] // 128)])
+    mean: Floats = sample[0] + (sample - sample[0]).mean(axis=0)
+    return mean
+
+
+def _holds_bytes(block: NDArray[Any]) -> bool:
+    return block.dtype in (np.uint8, np.bool_) or 0 <= np.bitwise_or.reduce(block, axis=None) <= 255
+
+
+def _summarize_bytes(n: int, p: int, blocks: Blocks) -> Summary | None:
+    """Summarize whole numbers from 0 to 255 exactly, at float32's speed; None if they are not."""
+    if n > 2**19 or p < 64:  # n**2 * 2**14 must be exact in float64; narrow blocks gain nothing.
+        return None
+    sums, products = np.zeros(p), np.zeros((p, p))
+    for block in blocks():
+        if not _holds_bytes(block):
+            return None
+        for start in range(0, len(block), EXACT_ROWS):
+            shifted = block[start : start + EXACT_ROWS].astype(np.float32)
+            shifted -= 128
+            sums += np.ones(len(shifted), np.float32) @ shifted
+            products += shifted.T @ shifted
+    products *= n
+    products -= _outer(sums)
+    products /= n
+    return Summary(n, np.zeros(p), (sums + 128 * n) / n, products)
+
+
+def _summarize_sparse(rows: Any, blocks: Blocks) -> Summary:
+    """Summarize with a sparse product, shifting only the columns that are mostly filled.
+
+    In a column that is at least half zeros the mean is no larger than the spread, so taking it
+    out after the product cancels at most one bit.
+    """
+    from scipy.sparse import csr_array
+
+    n, p = rows.shape
+    for _ in blocks():  # The caller may be watching them go by.
+        pass
+    filled = np.flatnonzero(np.bincount(rows.indices, minlength=p) > n / 2)
+    origin = np.zeros(p)
+    shifted = csr_array(rows, dtype=np.float64)
+    if filled.size:
+        origin[filled] = _near_mean(rows[:, filled])
+        shifted = shifted - csr_array(np.ones((n, 1))) @ csr_array(origin[None])
+    return _centered(n, origin, floats(shifted.sum(axis=0)), (shifted.T @ shifted).toarray())

@@ -1,0 +1,153 @@
+"""The result of a PCA: its numbers, and what can be done with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.fields import Fields
+from pca_widgets.core.fitting.options import (
+    Count,
+    check_count,
+    check_scaling,
+    count_for_fraction,
+    is_whole,
+)
+from pca_widgets.core.fitting.solve import open_source, solve_again
+from pca_widgets.data.inputs import match_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SAME: Any = object()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAResult(Fields):
+    """Every stage of a PCA of n rows and p features, with m = min(n, p) axes of which k are kept.
+
+    `fit_pca` makes it. It is frozen, its arrays are read-only, and the large ones are computed on
+    first use. Small data is copied. Large data is not: if it is edited after the fit, whatever
+    needs the rows again raises an error instead of mixing new rows with old axes.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> result = pw.fit_pca([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], n_components=1)
+    >>> result
+    PCAResult(5 rows x 2 features, 1 of 2 components, 80.0% of the variance)
+    >>> result.scores[:2].round(6)
+    array([[ 10.],
+           [-10.]])
+    """
+
+    def __repr__(self) -> str:
+        return (
+            f"PCAResult({self.n_samples:,} rows x {self.n_features:,} features, "
+            f"{'standardized, ' if self.standardize else ''}"
+            f"{self.n_components:,} of {len(self.eigenvalues):,} components, "
+            f"{self.variance_ratio[: self.n_components].sum():.1%} of the variance)"
+        )
+
+    def with_components(self, n_components: Count) -> "PCAResult":
+        """The same fit, keeping a count, a fraction of the variance, a rule's choice, or all."""
+        m = len(self.eigenvalues)
+        check_count(n_components, m)
+        if isinstance(n_components, str):
+            from pca_widgets.core.rules import count_for
+
+            n_components = count_for(self, n_components)
+        elif n_components is not None and not is_whole(n_components):
+            n_components = count_for_fraction(self.eigenvalues, n_components)
+        return PCAResult(self._solution, m if n_components is None else int(n_components))
+
+    def with_options(self, *, standardize: bool = _SAME, ddof: int | None = _SAME) -> "PCAResult":
+        """The fit of the same rows with another ``standardize`` or ``ddof``, and the same k."""
+        standardize = self.standardize if standardize is _SAME else standardize
+        ddof = self.ddof if ddof is _SAME else ddof
+        check_scaling(standardize, ddof)
+        solution = solve_again(self._solution, standardize=bool(standardize), ddof=ddof)
+        return PCAResult(solution, self.n_components)
+
+    def with_signs(self, flips: Sequence[int]) -> "PCAResult":
+        """The same fit with the axes at these positions (0 for PC1) turned around."""
+        m = len(self.eigenvalues)
+        if not all(is_whole(i) and 0 <= i < m for i in flips):
+            raise ValueError(f"flips must hold positions from 0 to {m - 1}; got {flips!r}.")
+        signs = np.ones((m, 1))
+        signs[list(flips)] = -1
+        return PCAResult(
+            replace(self._solution, axes=self._solution.axes * signs), self.n_components
+        )
+
+    def aligned_to(self, other: "PCAResult") -> "PCAResult":
+        """The same fit with each axis pointing as ``other``'s does, on the features they share."""
+        theirs = {name: j for j, name in enumerate(other.feature_names)}
+        shared = [(i, theirs[name]) for i, name in enumerate(self.feature_names) if name in theirs]
+        here, there = np.array(shared, dtype=np.intp).reshape(-1, 2).T
+        m = min(len(self.eigenvalues), len(other.eigenvalues))
+        agreement = np.einsum(
+            "ij,ij->j", self.eigenvectors[here, :m], other.eigenvectors[there, :m]
+        )
+        return self.with_signs(np.flatnonzero(agreement < 0).tolist())
+
+    def transform(self, data: Any) -> Floats:
+        """Scores (rows, k) of new rows, whose columns are matched by name where they have names.
+
+        No row is dropped: one with a missing value has NaN scores.
+        """
+        source = open_source(match_columns(data, self.table).values)
+        k = self.n_components
+        scores: Floats = source.map(self._projector(k, fitted=False), (k,))
+        return scores
+
+    def reconstruct(self, k: int | None = None) -> Floats:
+        """The data (n, p) as its first ``k`` components describe it, in original units."""
+        k = self.n_components if k is None else k
+        rebuilt = self.project(k) @ (self.eigenvectors[:, :k].T * self.scale)
+        rebuilt += self.mean
+        return rebuilt
+
+    def summary(self) -> "pd.DataFrame":
+        """A frame with each component's ``eigenvalue``, ``share`` and ``cumulative`` share."""
+        from pca_widgets.core.fitting.frames import summary_frame
+
+        return summary_frame(self)
+
+    def frame(self, name: str) -> "pd.DataFrame":
+        """A field, such as ``"scores"`` or ``"loadings"``, with its row and column names."""
+        from pca_widgets.core.fitting.frames import field_frame
+
+        return field_frame(self, name)
+
+    def outliers(self, k: int | None = None) -> Any:
+        """Each row's Hotelling's T² and residual for ``k`` components, with their limits."""
+        from pca_widgets.core.outliers import outliers
+
+        return outliers(self, k)
+
+    def rules(self, seed: int = 0) -> Any:
+        """How many components each rule would keep."""
+        from pca_widgets.core.rules import rules
+
+        return rules(self, seed=seed)
+
+    def bootstrap(self, *args: Any, **options: Any) -> Any:
+        """Bootstrap intervals for the eigenvalues and loadings."""
+        from pca_widgets.core.bootstrap import bootstrap
+
+        return bootstrap(self, *args, **options)
+
+    def to_code(self, style: str = "numpy") -> str:
+        """A script that repeats this analysis without this package."""
+        from pca_widgets.core.code import script
+
+        return script(self, style)
+
+    def plot(self, kind: str = "scree", *, ax: Any = None, **options: Any) -> Any:
+        """Draw a matplotlib chart of this kind, on ``ax`` if one is given."""
+        from pca_widgets.render.figures import plot_pca
+
+        return plot_pca(self, kind, ax=ax, **options)

@@ -1,0 +1,99 @@
+"""The lines that put the data into a script."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.data.columns import is_sparse
+from pca_widgets.data.table import Table
+
+if TYPE_CHECKING:
+    from pca_widgets.core.result import PCAResult
+
+INLINE = 1000
+"""The most numbers that are written into a script."""
+
+WIDTH = 88
+
+_DROPPED = re.compile(r"Left out (\d+) of (\d+) rows for missing values")
+
+
+def array_literal(name: str, values: NDArray[np.float64]) -> str:
+    """``name = np.array(...)`` with every digit of a 2-D array, a row to a line."""
+    rows = [", ".join(repr(x).removesuffix(".0") for x in row) for row in values.tolist()]
+    return "\n".join(
+        [f"{name} = np.array([", *(f"    [{row}]," for row in rows), "], dtype=float)"]
+    )
+
+
+def data_lines(result: PCAResult) -> str:
+    """Lines that leave the fitted rows in ``X``, as floats of shape (n, p)."""
+    table, n, p = result.table, result.n_samples, result.n_features
+    if n * p <= INLINE:
+        names = [_features(table)] if table.named else []
+        return "\n".join([*names, array_literal("X", result.rows(slice(None)))])
+    lines = [*_column_lines(table, result.lazy), *_row_lines(table, n)]
+    return "\n".join([*lines, f"assert X.shape == ({n}, {p})"])
+
+
+def _features(table: Table) -> str:
+    # repr keeps a user's text inside its quotes, on one line.
+    return _listed("features = [", [repr(str(name)) for name in table.feature_names], "]")
+
+
+def _column_lines(table: Table, lazy: bool) -> list[str]:
+    names, place = table.feature_names, {name: j for j, name in enumerate(table.column_order)}
+    runs = _runs(np.array([place.get(name, j) for j, name in enumerate(names)]))
+    lines = ["# Set X to your data first, with one row for each observation."]
+    lines += ["# All of it is loaded into memory."] if lazy else []
+    if is_sparse(table.values):
+        lines.append('X = X.toarray() if hasattr(X, "toarray") else X')
+    if not table.named:
+        if runs == [f"0:{max(len(place), len(names))}"]:
+            return [*lines, "X = np.array(X, dtype=float)"]
+        picked = _listed("columns = np.r_[", runs, "]")
+        return [*lines, picked, "X = np.asarray(X)[:, columns].astype(float)"]
+    lines.append("# It is a frame, or an array of just the features, in this order.")
+    if len(runs) == 1 and len(names) > 30:
+        span = f"{str(names[0])!r}:{str(names[-1])!r}"
+        return [*lines, f'X = np.array(X.loc[:, {span}] if hasattr(X, "loc") else X, dtype=float)']
+    pick = 'X = np.array(X[features] if hasattr(X, "columns") else X, dtype=float)'
+    return [*lines, _features(table), pick]
+
+
+def _row_lines(table: Table, n: int) -> list[str]:
+    """The lines that fill in cells and leave out rows, as the table's notes say was done."""
+    lines = []
+    if any(note.startswith("Filled ") for note in table.notes):
+        lines.append("X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)  # missing cells")
+    if table.positions is None:
+        return lines
+    for note in table.notes:
+        if found := _DROPPED.match(note.replace(",", "")):
+            lost, total = map(int, found.groups())
+            if total - lost == n and table.positions.max() < total:
+                return [*lines, "X = X[~np.isnan(X).any(axis=1)]  # leave out incomplete rows"]
+    rows = _listed("rows = np.r_[", _runs(table.positions), "]")
+    return [*lines, rows, "X = X[rows]  # the others were left out"]
+
+
+def _runs(positions: NDArray[np.intp]) -> list[str]:
+    """Positions as ``np.r_`` takes them: 0, 1, 2, 5 as ``0:3`` and ``5``."""
+    runs = np.split(positions, np.flatnonzero(np.diff(positions) != 1) + 1)
+    return [f"{run[0]}:{run[-1] + 1}" if len(run) > 1 else f"{run[0]}" for run in runs]
+
+
+def _listed(opening: str, parts: list[str], closing: str) -> str:
+    """The parts between brackets, with lines broken only between them."""
+    if len(whole := f"{opening}{', '.join(parts)}{closing}") <= WIDTH:
+        return whole
+    lines = [f"    {parts[0]},"]
+    for part in parts[1:]:
+        if len(lines[-1]) + len(part) + 2 > WIDTH:
+            lines.append("   ")
+        lines[-1] += f" {part},"
+    return "\n".join([opening, *lines, closing])

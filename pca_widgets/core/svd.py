@@ -1,0 +1,160 @@
+"""The singular value decomposition of a matrix or an image."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.options import is_whole
+from pca_widgets.core.svd_solver import Split, decompose, each_channel
+from pca_widgets.data.images import Matrix, as_matrix
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SVDResult:
+    """A = U Σ Vᵀ for a matrix of h rows and w columns, with m = min(h, w).
+
+    Each channel of a colour image is decomposed by itself, and every array below then has a leading
+    channel axis. Arrays are read-only, and the vectors are finished on first use.
+
+    Attributes
+    ----------
+    singular_values : array of shape (m,)
+        Descending. Those within rounding of zero are exactly zero.
+    matrix : Matrix
+        What was decomposed: its ``values`` are a float64 copy of the input.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> result = pw.fit_svd([[3, 0], [0, 4], [0, 0]])
+    >>> result
+    SVDResult(3 x 2, rank 2)
+    >>> result.approximation(1)
+    array([[0., 0.],
+           [0., 4.],
+           [0., 0.]])
+    >>> result.error(1)
+    3.0
+    """
+
+    singular_values: Floats
+    matrix: Matrix
+    _channels: list[Split]
+    # The longest factors made so far, so that a smaller k only takes a slice.
+    _made: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """One sentence for each decision that was made about the input."""
+        return self.matrix.notes
+
+    @property
+    def rank(self) -> int:
+        """How many singular values are not zero; for a colour image, the most in any channel."""
+        return int(np.max(np.count_nonzero(self.singular_values, axis=-1)))
+
+    @property
+    def u(self) -> Floats:
+        """The left singular vectors, in the columns of an array of shape (h, m)."""
+        return self.factors(self.singular_values.shape[-1])[0]
+
+    @property
+    def vt(self) -> Floats:
+        """The right singular vectors, in rows (m, w). The largest entry of each is positive."""
+        return self.factors(self.singular_values.shape[-1])[2]
+
+    @cached_property
+    def errors(self) -> Floats:
+        """``error(k)`` for k = 0 to m, over all channels together; shape (m + 1,)."""
+        # hypot sums squares without forming them, so it neither overflows nor underflows.
+        layers = np.hypot.reduce(np.atleast_2d(self.singular_values), axis=0)
+        return read_only(np.hypot.accumulate(np.append(layers, 0)[::-1])[::-1])
+
+    def factors(self, k: int) -> tuple[Floats, Floats, Floats]:
+        """U (h, k), the singular values (k,) and Vᵀ (k, w), without finishing later vectors."""
+        k = self._checked(k)
+        made = self._made.get("vectors")
+        if made is None or made[0].shape[-1] < k:
+            # Doubling keeps a loop over every k within a few times the cost of its last step.
+            count = k if made is None else max(k, 2 * made[0].shape[-1])
+            pairs = each_channel(lambda channel: channel.vectors(count), self._channels)
+            u, vt = (self._stacked(side) for side in zip(*pairs, strict=True))
+            made = self._made["vectors"] = u, vt
+        return made[0][..., :k], self.singular_values[..., :k], made[1][..., :k, :]
+
+    def approximation(self, k: int) -> Floats:
+        """The closest matrix of rank ``k``, of shape (h, w), or (h, w, 3) for a colour image.
+
+        It is in the units of the input and is not clipped to a range of brightness.
+        """
+        u, values, vt = self.factors(k)
+        product = (u * values[..., None, :]) @ vt
+        return product if product.ndim == 2 else np.moveaxis(product, 0, -1)
+
+    def error(self, k: int) -> float:
+        """The Frobenius norm of the matrix minus ``approximation(k)``."""
+        return float(self.errors[self._checked(k)])
+
+    def to_code(self, k: int | None = None) -> str:
+        """A NumPy script that makes ``approximation(k)``; by default ``k`` is the rank."""
+        from pca_widgets.core.code import svd_script
+
+        return svd_script(self, self.rank if k is None else self._checked(k))
+
+    def plot(self, kind: str = "spectrum", *, ax: Axes | None = None, **options: Any) -> Any:
+        """Draw one chart with matplotlib, on ``ax`` or else on a new figure."""
+        from pca_widgets.render.figures import plot_svd
+
+        return plot_svd(self, kind, ax=ax, **options)
+
+    def _checked(self, k: int) -> int:
+        m = self.singular_values.shape[-1]
+        if not (is_whole(k) and 0 <= k <= m):
+            raise ValueError(f"The rank k must be a whole number from 0 to {m}; got {k!r}.")
+        return int(k)
+
+    def _stacked(self, parts: tuple[Floats, ...]) -> Floats:
+        return read_only(parts[0] if self.matrix.values.ndim == 2 else np.stack(parts))
+
+    def __repr__(self) -> str:
+        *channels, h, w = self.matrix.values.shape
+        colour = f", {channels[0]} channels" if channels else ""
+        return f"SVDResult({h} x {w}{colour}, rank {self.rank})"
+
+
+def fit_svd(matrix: Any) -> SVDResult:
+    """Decompose a matrix, or each channel of an image, as U Σ Vᵀ.
+
+    Parameters
+    ----------
+    matrix : array of shape (h, w) or (h, w, 3), or the path of an image
+        It is copied, and it is not centered.
+
+    Returns
+    -------
+    SVDResult
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> result = pw.fit_svd([[1, 2, 3], [4, 5, 6], [7, 8, 9]])
+    >>> result.singular_values.round(3)
+    array([16.848,  1.068,  0.   ])
+    >>> result.rank
+    2
+    """
+    source = as_matrix(matrix)
+    # Only a Matrix passes through uncopied.
+    values = read_only(source.values.copy() if source is matrix else source.values)
+    channels = each_channel(decompose, list(values.reshape(-1, *values.shape[-2:])))
+    spectrum = np.stack([channel.values for channel in channels]).reshape(*values.shape[:-2], -1)
+    return SVDResult(read_only(spectrum), replace(source, values=values), channels)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pca_widgets.data.errors import DataError, quoted
 
@@ -91,6 +91,7 @@ def is_missing(text: str) -> bool:
     return text.lower() in _MISSING_NUMBER
 
 
+@lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     """Whether stripped `text` is a number in any style."""
     return POINT.read(text) is not None or COMMA.read(text) is not None

@@ -157,7 +157,8 @@ class Columns:
         rest = [self.loose[name][:, None] for name in outside]
         order = np.argsort([place[name] for name in inside + outside])
         if is_dask(part):
-            return np.concatenate([part, *rest], axis=1)[:, order].rechunk({1: -1})
+            lazy: Any = np.concatenate([part, *rest], axis=1)
+            return lazy[:, order].rechunk({1: -1})
         from scipy import sparse
 
         return sparse.hstack([part, *map(sparse.csr_array, rest)], format="csr")[:, order]

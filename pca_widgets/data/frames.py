@@ -180,9 +180,11 @@ def _read_mixed(
     read = {name: "".join(c.texts) for name, c in numeric.items() if name not in columns.faults}
     if percent := [name for name, text in read.items() if "%" in text]:
         columns.notes.append(f"Percent signs were dropped in {listed(percent)}: 12% is read as 12.")
-    if commas := [name for name, text in read.items() if "," in text]:
-        meaning = "decimal marks" if style.decimal == "," else "thousands separators"
-        columns.notes.append(f"Commas are read as {meaning} in {listed(commas)}.")
+    commas = [name for name, text in read.items() if "," in text]
+    if style.decimal == ",":
+        columns.notes.append("Commas in numbers are read as decimal marks.")
+    elif commas:
+        columns.notes.append(f"Commas are read as thousands separators in {listed(commas)}.")
 
 
 def _all_truth(column: _Mixed, values: NDArray[np.float64]) -> bool:

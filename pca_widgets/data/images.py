@@ -13,6 +13,7 @@ from pca_widgets.data import limits
 from pca_widgets.data.columns import NUMERIC_KINDS, dense, is_sparse
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
+from pca_widgets.data.paths import checked_file
 from pca_widgets.data.table import Table
 
 # Pillow knows more, but some of those formats are read by running another program.
@@ -67,7 +68,7 @@ def as_matrix(data: Any) -> Matrix:
     if isinstance(data, Matrix):
         return data
     if is_image_path(data):
-        return _read_image(Path(data).expanduser())
+        return _read_image(checked_file(data))
     if hasattr(type(data), "getbands"):
         return _from_pillow(data)
     if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ".npy":
@@ -182,9 +183,6 @@ def _from_pillow(image: Any) -> Matrix:
 def _read_image(path: Path) -> Matrix:
     from PIL import Image
 
-    if not path.is_file():
-        raise DataError(f"There is no file {path}. Check the name and the folder.")
-    limits.check_bytes(path.stat().st_size, path.name)
     Image.init()
     formats = [name for name in dict.fromkeys(_FORMATS.values()) if name in Image.OPEN]
     try:

@@ -54,7 +54,7 @@ def as_table(
         if label is not None or features is not None:
             table = repick(table, label=label, features=features)
     else:
-        shape = getattr(data, "shape", ()) if isinstance(data, np.ndarray) else ()
+        shape: Any = data.shape if isinstance(data, np.ndarray) else ()
         if len(shape) == 3 and features is None:
             data, image_shape = (
                 data.reshape(shape[0], shape[1] * shape[2]),
@@ -200,7 +200,7 @@ def _array_columns(array: Any) -> Columns:
         # Finding unknown chunk sizes changes the array in place.
         array = array.copy().compute_chunk_sizes() if np.isnan(array.shape).any() else array
     elif isinstance(array, np.ma.MaskedArray):
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     elif not isinstance(array, np.memmap):
         array = np.asarray(array)
     return Columns.of_block(array, made_up_names(array.shape[1]), named=False)

@@ -1,0 +1,204 @@
+"""The ``pca-widgets`` command: a file in, its notes and variance table out, and a live page."""
+
+import argparse
+import io
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pca_widgets as pw
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import NDArray
+
+_MOST_TABLE_ROWS = 20
+_TABLE_OPTIONS = (
+    "label", "features", "index", "transpose", "sheet", "header",
+    "encoding", "decimal", "thousands",
+)  # fmt: skip
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    options = _parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Not every console can show every name.
+    try:
+        _run(options)
+    except (ValueError, OSError) as error:
+        print(f"pca-widgets: {_in_command_words(str(error))}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("pca-widgets: The data does not fit in memory. Use a part of it.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pca-widgets",
+        description="Step through the PCA of a table, or the SVD of an image, in one HTML page.",
+    )
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, text, xlsx, Parquet, .npy or an image")
+    add("--label", metavar="NAME", help="the column to colour by: its name, or position from 0")
+    add("--standardize", action="store_true", help="give every feature the same spread")
+    add(
+        "-k",
+        type=_count,
+        metavar="N",
+        help="components to keep, or a share such as 0.95; an image's rank",
+    )
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT.html",
+        help="default: FILE's name with .pca.html or .svd.html, in this folder",
+    )
+    add("--scores", type=Path, metavar="OUT.csv", help="also write each row's scores")
+    add("--version", action="version", version=f"%(prog)s {pw.__version__}")
+    add = parser.add_argument_group("where the file does not say").add_argument
+    add("--features", nargs="+", metavar="NAME", help="the columns to analyse")
+    add("--index", metavar="NAME", help="the column of row names")
+    add("--missing", choices=["drop", "mean", "error"], help="default: drop such rows")
+    add("--transpose", action="store_true", default=None, help="each row is a variable")
+    add("--sheet", metavar="NAME", help="a workbook's sheet: its name, or position from 0")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
+    add("--encoding", metavar="NAME", help="such as cp1251")
+    add("--decimal", metavar="MARK", help="the decimal mark")
+    add("--thousands", metavar="MARK", help="the thousands separator")
+    return parser
+
+
+def _count(text: str) -> int | float:
+    if text.isdecimal() and int(text) > 0:
+        return int(text)
+    if re.fullmatch(r"0?\.\d*[1-9]\d*", text):
+        return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is neither a count from 1 nor a share below 1")
+
+
+def _run(options: argparse.Namespace) -> None:
+    from pca_widgets.data.images import is_image_path
+
+    is_image = is_image_path(options.file)
+    page = options.output or Path(f"{options.file.stem}.{'svd' if is_image else 'pca'}.html")
+    _check_outputs(options.file, page, options.scores)
+    if is_image:
+        _run_svd(options, page)
+    else:
+        _run_pca(options, page)
+    print(f"\nWrote {page}" + (f" and {options.scores}" if options.scores else ""))
+
+
+def _check_outputs(source: Path, page: Path, scores: Path | None) -> None:
+    from pca_widgets.data.output import check_writable
+
+    def same(a: Path, b: Path) -> bool:
+        a, b = a.expanduser(), b.expanduser()
+        return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
+
+    for path in filter(None, (page, scores)):
+        if same(path, source):
+            raise ValueError(f"{path} is the input, and would be overwritten. Name another file.")
+        check_writable(path.expanduser())
+    if scores and same(page, scores):
+        raise ValueError(f"-o and --scores both name {page}. Give each its own file.")
+
+
+def _run_pca(options: argparse.Namespace, page: Path) -> None:
+    from pca_widgets.data.output import csv_text, write_text
+
+    given = {
+        name: value for name in _TABLE_OPTIONS if (value := getattr(options, name)) is not None
+    }
+    table = pw.read_table(options.file, **given)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # The notes say the same.
+        result = pw.fit_pca(
+            table,
+            n_components=options.k,
+            standardize=options.standardize,
+            missing=options.missing or "drop",
+        )
+    scores = csv_text(_scores(result), index=False) if options.scores else ""
+    pw.PCAWidget(result).to_html(page)
+    if options.scores:
+        # The mark tells Excel that this is UTF-8, which only names outside ASCII need.
+        write_text(options.scores, scores if scores.isascii() else f"\ufeff{scores}")
+    scaled = ", standardized" if options.standardize else ""
+    _print_notes(
+        f"{result.n_samples:,} rows x {result.n_features:,} features{scaled}", result.notes
+    )
+    _print_shares("PC", "eigenvalue", result.eigenvalues, result.variance_ratio)
+    if options.k is not None:
+        kept = result.variance_ratio[: result.n_components].sum()
+        print(
+            f"Kept {result.n_components} of {len(result.eigenvalues)}: {kept:.1%} of the variance."
+        )
+
+
+def _run_svd(options: argparse.Namespace, page: Path) -> None:
+    for name in (*_TABLE_OPTIONS, "standardize", "scores", "missing"):
+        if getattr(options, name):
+            raise ValueError(f"--{name} is for tables, and {options.file.name} is an image.")
+    if isinstance(options.k, float):
+        raise ValueError(f"-k is an image's rank, so it must be a whole number, not {options.k}.")
+    widget = pw.SVDWidget(options.file, **({} if options.k is None else {"rank": options.k}))
+    widget.to_html(page)
+    result = widget.result
+    height, width = result.matrix.values.shape[-2:]
+    _print_notes(f"{height:,} x {width:,} pixels", result.notes)
+    squares = (result.singular_values**2).reshape(-1, min(height, width)).sum(axis=0)
+    _print_shares("rank ", "singular value", squares**0.5, squares / (squares.sum() or 1))
+
+
+def _scores(result: "pw.PCAResult") -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(result.scores, columns=[f"PC{j + 1}" for j in range(result.n_components)])
+    if result.labels is not None:
+        frame.insert(0, result.table.label_name or "label", result.labels, allow_duplicates=True)
+    # Rows may have been left out, so each is numbered as in the input where it has no name.
+    names = result.positions + 1 if result.row_names is None else result.row_names
+    frame.insert(0, "id", names, allow_duplicates=True)
+    return frame
+
+
+def _print_notes(size: str, notes: Sequence[str]) -> None:
+    print(size)
+    for note in notes:
+        print(f"- {_in_command_words(note)}")
+
+
+def _print_shares(
+    prefix: str, heading: str, values: "NDArray[Any]", shares: "NDArray[Any]"
+) -> None:
+    print(f"\n{'':8}{heading:>16}{'share':>9}{'cumulative':>12}")
+    rows = zip(values[:_MOST_TABLE_ROWS], shares, shares.cumsum(), strict=False)
+    for number, (value, share, total) in enumerate(rows, 1):
+        print(f"{f'{prefix}{number}':8}{value:16.6g}{share:9.2%}{total:12.2%}")
+    if len(values) > _MOST_TABLE_ROWS:
+        print(f"and {len(values) - _MOST_TABLE_ROWS:,} more")
+
+
+def _in_command_words(message: str) -> str:
+    """A message on one line, with ``label=0`` as ``--label 0``."""
+    names = "|".join((*_TABLE_OPTIONS, "standardize", "missing"))
+    message = re.sub(rf"(?<= )({names})=(True|False|)", _flag, " ".join(message.split()))
+    message = re.sub(r"(?<![\w'])n_components\b", "-k", message)
+    return "".join(c if c.isprintable() else "?" for c in message)
+
+
+def _flag(option: re.Match[str]) -> str:
+    name, value = option.groups()
+    has_value = re.match(r"['\d]", option.string[option.end() :])
+    return f"--{'no-' if value == 'False' else ''}{name}{' ' if has_value else ''}"

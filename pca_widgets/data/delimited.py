@@ -1,0 +1,177 @@
+"""CSV, TSV and whitespace-separated text, read as columns."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.csv
+
+from pca_widgets.data import cells, limits
+from pca_widgets.data.columns import Columns
+from pca_widgets.data.errors import DataError
+from pca_widgets.data.frames import frame_columns
+from pca_widgets.data.rows import HEAD_ROWS, Body, find_body, is_footer
+from pca_widgets.data.separators import find_separator, split
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp949", "gb18030", "cp932"]
+_SAMPLE_CHARACTERS = 50_000
+_BLOCK_BYTES = 1 << 24
+# Below this size, checking each row in Python takes no time worth saving.
+_DIRECT_BYTES = 1 << 18
+
+
+def read_delimited(
+    content: bytes,
+    *,
+    header: bool | None,
+    transpose: bool,
+    encoding: str | None,
+    style: cells.Style | None,
+) -> Columns:
+    """The columns of a text file."""
+    content = _as_utf8(content, encoding)
+    separator = find_separator(_sample(content))
+    body = find_body(split(_lines(content), separator), header=header, transpose=transpose)
+    if body.width > limits.MAX_SHORTER_SIDE and not transpose:
+        limits.check_shape(content.count(b"\n"), body.width)
+    style = style or _style_of_head(body)
+    parser = _Parser(body.width, (style or cells.POINT).decimal)
+    table = None if transpose else _read_directly(content, separator, body, parser)
+    if table is None:
+        table = parser.read(_tidied(body), ",")
+    if style is None:
+        table = _with_open_numbers_as_text(table, parser, separator)
+    frame = table.to_pandas()
+    frame.columns = range(body.width) if body.names is None else body.names
+    columns = frame_columns(frame, style=style, doubt_points=separator == ";")
+    return replace(columns, notes=[*body.notes, *columns.notes])
+
+
+def _as_utf8(content: bytes, encoding: str | None) -> bytes:
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+        text = None if match is None else str(match)
+    else:
+        try:
+            text = content.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise DataError(f"encoding={encoding!r} does not fit: {error}. Name another.") from None
+    if text is None or "\0" in text:
+        raise DataError(
+            "It is not text in a known encoding, nor an xlsx, Parquet or .npy file. Save it as "
+            "CSV in UTF-8, or name its encoding with encoding=."
+        )
+    return text.removeprefix("\ufeff").encode()
+
+
+def _lines(content: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
+
+
+def _sample(content: bytes) -> list[str]:
+    lines, size = [], 0
+    for line in islice(filter(str.strip, _lines(content)), HEAD_ROWS):
+        if len(line) > limits.MAX_COLUMNS:
+            # Counted in the text, before the line is split into that many strings.
+            limits.check_shape(0, max(line.count(mark) for mark in ",;\t|") + 1)
+        lines.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(lines) >= 8:
+            break
+    return lines
+
+
+def _style_of_head(body: Body) -> cells.Style | None:
+    """The style of the numbers, if the first rows leave no doubt of it."""
+    evidence = cells.Evidence()
+    for _, row in body.head:
+        evidence.add(row[:500])
+    if bool(evidence.points) == bool(evidence.commas):
+        return None
+    return cells.POINT if evidence.points else cells.COMMA
+
+
+class _Parser:
+    """Arrow's CSV reader: exact, on every core, and strict about the length of a row."""
+
+    def __init__(self, width: int, decimal: str) -> None:
+        self.names = [str(j) for j in range(width)]
+        self.decimal = decimal
+        self.source: tuple[bytes | memoryview, str] = (b"", ",")
+
+    def read(self, content: bytes | memoryview, separator: str) -> pa.Table:
+        self.source = content, separator
+        return self.again([])
+
+    def again(self, as_text: list[str]) -> pa.Table:
+        content, separator = self.source
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content)),
+            pyarrow.csv.ReadOptions(
+                column_names=self.names, block_size=max(_BLOCK_BYTES, 200 * len(self.names))
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(as_text, pa.string()),
+                null_values=sorted(cells.MISSING_TEXT),
+                true_values=[],
+                false_values=[],
+                decimal_point=self.decimal,
+            ),
+        )
+
+
+def _read_directly(content: bytes, separator: str, body: Body, parser: _Parser) -> pa.Table | None:
+    """The table of a large file whose rows need no tidying, or None if some do."""
+    if len(content) < _DIRECT_BYTES or separator.startswith(" ") or not body.head:
+        return None
+    start = sum(len(line.encode()) for line in islice(_lines(content), body.head[0][0] - 1))
+    try:
+        table = parser.read(memoryview(content)[start:], separator)
+    except pa.ArrowInvalid:
+        return None
+    last = ["" if (cell := column[-1].as_py()) is None else cell for column in table.columns]
+    texts = [column for column in table.columns if column.type == pa.string()]
+    is_odd = is_footer(last, body.width) or any(_has(text, r'[\r\n]|^ +"|^#') for text in texts)
+    return None if is_odd or _has_blank_row(table) else table
+
+
+def _has(column: pa.ChunkedArray, pattern: str) -> bool:
+    return bool(pyarrow.compute.any(pyarrow.compute.match_substring_regex(column, pattern)).as_py())
+
+
+def _has_blank_row(table: pa.Table) -> bool:
+    blank = pa.scalar(True)
+    for column in table.columns:
+        if column.type == pa.string():
+            empty = pyarrow.compute.equal(pyarrow.compute.utf8_trim_whitespace(column), "")
+        else:
+            empty = column.is_null()
+        blank = pyarrow.compute.and_(blank, empty)
+        if not pyarrow.compute.any(blank).as_py():
+            return False
+    return True
+
+
+def _tidied(body: Body) -> bytes:
+    """The rows of data alone, as plain CSV."""
+    with io.TextIOWrapper(buffer := io.BytesIO(), encoding="utf-8", newline="") as text:
+        csv.writer(text).writerows(body.rows())
+        text.flush()
+        if not buffer.tell():
+            raise DataError("It has a header but no rows of data.")
+        return buffer.getvalue()
+
+
+def _with_open_numbers_as_text(table: pa.Table, parser: _Parser, separator: str) -> pa.Table:
+    """Where 1.234 may be a thousand, leave the reading of it to the evidence of all cells."""
+    floats = [field.name for field in table.schema if field.type == pa.float64()]
+    texts = [column for column in table.columns if column.type == pa.string()]
+    is_open = floats and (separator == ";" or any(_has(text, r"\d,\d") for text in texts))
+    return parser.again(floats) if is_open else table

@@ -1,0 +1,189 @@
+"""Where a table starts in the first rows of a file, and whether it has a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pca_widgets.data import cells
+from pca_widgets.data.errors import DataError, counted, quoted
+from pca_widgets.data.roles import ID_NAMES, LABEL_NAMES
+
+# So many columns tell as much about a table's layout as all of them.
+COLUMNS_SEEN = 200
+_HEADINGS = frozenset(
+    {*ID_NAMES, *LABEL_NAMES, "name", "sample", "subject", "group", "species", "country", "date"}
+)
+_UNIT = re.compile(r"\(.*\)|\[.*\]|units?|%|°[CF]?|[kcmµμn]?[mgsl](?:\^?[23²³])?(?:/\w+)?", re.I)
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Start:
+    """Positions among the rows: of the header, the first data, and the first full row."""
+
+    header: int | None
+    data: int
+    width: int
+    top: int
+    has_row_names: bool = False
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest length among the rows that hold numbers; of two as common, the later."""
+    numeric = [row for row in rows if any(map(cells.is_number, row[:COLUMNS_SEEN]))]
+    return Counter(map(len, reversed(numeric or rows))).most_common(1)[0][0]
+
+
+def used_width(row: Sequence[object]) -> int:
+    """A row's length without its trailing empty cells."""
+    return next((j + 1 for j in reversed(range(len(row))) if row[j] != ""), 0)
+
+
+def find_start(rows: Sequence[Row], header: bool | None) -> Start:
+    """Find the start of the table in `rows`, which are stripped and none of them blank."""
+    width = usual_width(rows)
+    full = [row for row in rows if used_width(row) <= width <= len(row)]
+    body = full[len(full) // 3 :] if len(full) > 2 else full[-1:]
+    numeric = [j for j in range(min(width, COLUMNS_SEEN)) if _holds_numbers(body, j)]
+    if not numeric:
+        top = rows.index(full[0]) if full else 0
+        return Start(None, top, width, top) if header is False else Start(top, top + 1, width, top)
+    first = next((i for i, row in enumerate(rows) if _is_data(row, numeric, width)), len(rows) - 1)
+    if header is False:
+        return Start(None, first, width, first)
+
+    filled = max(used_width(row) for row in body)
+    fitting = [i for i in range(first) if _names_columns(rows[i], numeric, filled, width)]
+    if fitting:
+        names = [i for i in fitting if not (i - 1 in fitting and is_units(rows[i]))]
+        best = max(reversed(names), key=lambda i: _merit(rows[i], filled))
+        if len(rows[best]) < filled and not _are_row_names(full[-len(body) :]):
+            raise _misfit(rows[best], filled)
+        return Start(best, best + 1, width, fitting[0], len(rows[best]) < filled)
+
+    row, below = rows[first], [other for other in rows[first + 1 :] if len(other) >= filled]
+    if len(row) == filled - 1 and below and _are_row_names(below):
+        if header or _numbers_are_names(["", *row], numeric, below):
+            return Start(first, first + 1, width, first, has_row_names=True)
+    elif len(row) >= filled and (header or _numbers_are_names(row, numeric, below)):
+        return Start(first, first + 1, width, first)
+    above = rows[first - 1] if first else ()
+    if sum(map(bool, above)) > max(1, filled / 2) and not above[0].startswith("#"):
+        raise _misfit(above, filled)
+    return Start(None, first, width, first)
+
+
+def is_units(row: Row) -> bool:
+    """Whether a row gives units, such as ``cm`` or ``(kg)``."""
+    texts = [text for text in row if not cells.is_missing(text)]
+    units = sum(_UNIT.fullmatch(text) is not None for text in texts)
+    return units > len(texts) / 2 and not any(map(cells.is_number, texts))
+
+
+def without_comment_mark(row: Row) -> list[str]:
+    """A header without the ``# `` that ``numpy.savetxt`` writes before it."""
+    return [row[0].removeprefix("# "), *row[1:]]
+
+
+def _is_word(text: str) -> bool:
+    return not cells.is_number(text) and not cells.is_missing(text)
+
+
+def _holds_numbers(rows: Sequence[Row], j: int) -> bool:
+    count = sum(cells.is_number(row[j]) for row in rows)
+    return count > 0 and count >= sum(_is_word(row[j]) for row in rows)
+
+
+def _is_data(row: Row, numeric: list[int], width: int) -> bool:
+    """Whether `row` is too full of numbers to be a title or a header of words."""
+    if row[0].startswith("#") and len(row) != width:
+        return False
+    texts = [text for text in row[:COLUMNS_SEEN] if text]
+    if not used_width(row) <= width <= len(row):
+        return sum(map(cells.is_number, texts)) > max(1, len(texts) / 2)
+    numbers = [row[j] for j in numeric if cells.is_number(row[j])]
+    words = sum(_is_word(row[j]) for j in numeric)
+    if len(numbers) == words:
+        return not all(map(str.isdecimal, numbers)) or (not words and len(texts) > width / 2)
+    # "Year:, 2024" above the header is a remark.
+    return len(numbers) > words and not texts[0].endswith(":")
+
+
+def _names_columns(row: Row, numeric: list[int], filled: int, width: int) -> bool:
+    if len(row) == filled - 1 and len(row) > 1:
+        row = ["", *row]
+    if len(row) < filled or used_width(row) > width:
+        return False
+    is_lone_title = used_width(row) == 1 < filled
+    return not is_lone_title and sum(bool(row[j]) for j in numeric) >= len(numeric) / 2
+
+
+def _merit(row: Row, filled: int) -> tuple[bool, int]:
+    names = set(row) - {""}
+    lacks_corner = len(row) < filled or not row[0]
+    return not row[0].startswith("# "), len(names) + lacks_corner
+
+
+def _are_row_names(rows: Sequence[Row]) -> bool:
+    names = [row[0] for row in rows]
+    is_measured = all(map(cells.is_number, names)) and not all(map(str.isdecimal, names))
+    return len(set(names)) == len(names) and not is_measured
+
+
+def _misfit(row: Row, width: int) -> DataError:
+    return DataError(
+        f"The line that starts with {quoted(row[0])} looks like the header, but it has "
+        f"{counted(used_width(row), 'name')} and the rows have {width} cells. Give each column one "
+        "name, and put quotes around a name or a number that holds the separator. If the line is "
+        "a title, pass header=False."
+    )
+
+
+def _numbers_are_names(row: Row, numeric: list[int], below: Sequence[Row]) -> bool:
+    """Whether a first row of numbers is a header: years, wavelengths, or pandas' 0, 1, 2."""
+    if not below:
+        return False
+    if row[0].casefold() in _HEADINGS and row[0] != below[0][0]:
+        return True
+    corner = [other[0] for other in below]
+    is_index = all(map(_is_word, corner)) or (
+        all(map(str.isdecimal, corner)) and _are_counts([float(text) for text in corner])
+    )
+    if not row[0] and is_index and _are_row_names(below):
+        return True
+    places = [j for j in numeric if cells.is_number(row[j])]
+    values = _values(row, places)
+    others = [_values(other, places) for other in below[:20]]
+    for test, fewest in ((_are_years, 2), (_are_counts, 2), (_are_steps, 4), (_are_ordered, 12)):
+        if len(values) >= fewest and test(values):
+            if test is _are_counts and len(values) < 5:
+                # A few small whole numbers may well be data, unless the rest has fractions.
+                return all(any(v % 1 for v in column) for column in zip(*others, strict=True))
+            if sum(map(test, others)) <= len(others) // 5:
+                return True
+    return False
+
+
+def _values(row: Row, places: list[int]) -> list[float]:
+    read = (cells.POINT.read(row[j]) or cells.COMMA.read(row[j]) for j in places)
+    return [value or 0.0 for value in read]
+
+
+def _are_ordered(values: list[float]) -> bool:
+    return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))
+
+
+def _are_years(values: list[float]) -> bool:
+    return _are_ordered(values) and all(v % 1 == 0 and 1800 <= v <= 2100 for v in values)
+
+
+def _are_counts(values: list[float]) -> bool:
+    return values[0] in (0, 1) and all(b - a == 1 for a, b in pairwise(values))
+
+
+def _are_steps(values: list[float]) -> bool:
+    steps = {round(b - a, 6) for a, b in pairwise(values)}
+    return len(steps) == 1 and 0 not in steps and max(values) >= 100

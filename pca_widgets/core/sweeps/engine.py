@@ -1,0 +1,125 @@
+"""Fit and score the models of a sweep, on all cores, handing over each point as it finishes."""
+
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import groupby, islice, takewhile
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.sweeps.counts import MANY_ROWS
+from pca_widgets.core.sweeps.neighbors import vote
+from pca_widgets.core.sweeps.points import Job, Point
+from pca_widgets.core.sweeps.study import Part, Study
+from pca_widgets.data.errors import counted
+
+WORKER_START = 3.0
+"""Seconds of remaining work above which starting worker processes pays."""
+
+Outcome = list[NDArray[np.intp]] | Exception
+"""One fold's predicted classes, for each neighbour count, or what the model raised."""
+
+
+class ModelError(ValueError):
+    """A classifier could not be fitted, or could not predict."""
+
+
+def finished_points(
+    study: Study, jobs: Sequence[Job], stopped: Callable[[], bool], step: Callable[[], object]
+) -> Generator[tuple[Job, list[Point] | ModelError]]:
+    """Yield each job with its points, or with why it has none, until ``stopped()``.
+
+    ``step`` is called after each fold.
+    """
+    parts = study.parts(max((job.n_components or 0 for job in jobs), default=0))
+    folds = len(study.splits)
+    for name, group in groupby(jobs, key=lambda job: job.model):
+        batch = list(group)
+        wanted = ((fold, job.n_components) for job in batch for fold in range(folds))
+        todo = (parts(*each) for each in takewhile(lambda _: not stopped(), wanted))
+        with closing(_outcomes(study, study.models[name], todo, folds * len(batch))) as outcomes:
+            for job in batch:
+                done = []
+                for outcome in islice(outcomes, folds):
+                    done.append(outcome)
+                    step()
+                if len(done) < folds:
+                    return
+                yield job, _points(study, job, done)
+                if stopped():
+                    return
+
+
+def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Generator[Outcome]:
+    """Each of ``total`` outcomes, in order, by whichever use of the cores suits the work."""
+    if model is None:
+        # The search itself runs on every core.
+        for part in todo:
+            yield vote(part.train, part.codes, part.test, study.neighbors)
+        return
+    if len(study.codes) < MANY_ROWS:
+        for done, part in enumerate(todo, 1):
+            start = time.perf_counter()
+            outcome = _predict(model, part, study.classes)
+            remaining = (time.perf_counter() - start) * (total - done)
+            yield outcome
+            if remaining > WORKER_START:
+                break
+        else:
+            return
+    yield from _in_workers(model, todo, study.classes)
+
+
+def _in_workers(model: Any, todo: Iterator[Part], classes: NDArray[Any]) -> Generator[Outcome]:
+    """Processes, because threads would share liblinear's random numbers and the warning filters."""
+    from sklearn.utils.parallel import Parallel, delayed
+
+    closed = False
+    calls = (
+        delayed(_predict)(model, part, classes) for part in takewhile(lambda _: not closed, todo)
+    )
+    # joblib gives each process its share of the BLAS threads.
+    outcomes = Parallel(-1, return_as="generator", batch_size=1, max_nbytes=None)(calls)
+    try:
+        for outcome in outcomes:  # noqa: UP028 - `yield from` would close it, and joblib warns
+            yield outcome
+    except GeneratorExit:
+        # Aborting would kill workers that the user's own jobs share, so begun fits run out.
+        closed = True
+        for _ in outcomes:
+            pass
+
+
+def _predict(model: Any, part: Part, classes: NDArray[Any]) -> Outcome:
+    from sklearn.base import clone
+
+    try:
+        # The model gets copies, which it may overwrite, and the labels that class_weight names.
+        fitted = clone(model).fit(part.train.copy(), classes[part.codes])
+        return [np.searchsorted(classes, fitted.predict(part.test.copy()))]
+    except Exception as error:
+        return error
+
+
+def _points(study: Study, job: Job, outcomes: list[Outcome]) -> list[Point] | ModelError:
+    folds = []
+    for outcome in outcomes:
+        if isinstance(outcome, Exception):
+            where = counted(job.n_components, "component") if job.n_components else "the features"
+            error = ModelError(f"{job.model} failed on {where}: {outcome}")
+            error.__cause__ = outcome
+            return error
+        folds.append(outcome)
+    truths = [study.codes[test] for _, test in study.splits]
+    neighbors = study.neighbors if study.models[job.model] is None else (None,)
+    return [
+        Point(
+            *job,
+            count,
+            np.array([np.mean(a == b) for a, b in zip(guesses, truths, strict=True)]),
+            np.concatenate(guesses).astype(np.min_scalar_type(len(study.classes))),
+        )
+        for count, guesses in zip(neighbors, zip(*folds, strict=True), strict=True)
+    ]

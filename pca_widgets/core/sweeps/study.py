@@ -1,0 +1,115 @@
+"""What stays fixed through a sweep and its refinements: rows, folds, models and each fold's PCA."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.maps import projector
+from pca_widgets.core.fitting.solve import open_source
+from pca_widgets.core.pca import fit_pca
+from pca_widgets.core.result import PCAResult
+from pca_widgets.core.sweeps.counts import checked_counts
+from pca_widgets.core.sweeps.splits import Split
+from pca_widgets.data.columns import dense, is_sparse
+from pca_widgets.data.errors import counted
+from pca_widgets.data.table import Table
+
+SPARE_CELLS = 4_000_000
+"""Axes beyond those asked for are kept up to this many numbers, so that refining fits no PCA."""
+SCORE_CELLS = 100_000_000
+"""The most scores held during a run; folds past that are projected again for each point."""
+DENSE_CELLS = 10_000_000
+"""A sparse table up to this size reaches a baseline's model dense, as the components do."""
+
+
+class Part(NamedTuple):
+    """One fold as a model sees it; ``codes`` are the classes of the training rows."""
+
+    train: Any
+    codes: NDArray[np.intp]
+    test: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The checked arguments of a sweep. A model of None is ``"knn"``."""
+
+    table: Table
+    classes: NDArray[Any]
+    codes: NDArray[np.intp]
+    cv: Any
+    splits: list[Split]
+    models: dict[str, Any]
+    neighbors: tuple[int, ...]
+    standardize: bool
+    _axes: dict[int, tuple[Floats, Floats]] = field(default_factory=dict)
+
+    @cached_property
+    def pca(self) -> PCAResult:
+        return fit_pca(self.table, standardize=self.standardize)
+
+    @cached_property
+    def most(self) -> int:
+        """The largest number of components that every fold has."""
+        return min(len(self.table.feature_names), *(len(train) for train, _ in self.splits))
+
+    @property
+    def stays_sparse(self) -> bool:
+        """Whether a baseline's model is given sparse rows."""
+        n, p = self.table.values.shape
+        return bool(is_sparse(self.table.values) and n * p > DENSE_CELLS)
+
+    def checked_components(self, components: Any) -> tuple[int, ...]:
+        if self.most == len(self.table.feature_names):
+            limit = f"the data has {counted(self.most, 'feature')}"
+        else:
+            limit = f"a fold trains on {counted(self.most, 'row')}"
+        return checked_counts("components", components, self.most, limit)
+
+    def parts(self, width: int) -> Callable[[int, int | None], Part]:
+        """A function from a fold and a number of components up to ``width`` to that part.
+
+        None stands for the features themselves. Each fold is projected once, and then sliced.
+        """
+        held: dict[int, Floats] = {}
+
+        def part(fold: int, count: int | None) -> Part:
+            train, test = self.splits[fold]
+            if count is None:
+                return self._without_pca(train, test)
+            scores = held[fold] if fold in held else self._scores(fold, width)
+            if scores.size * (len(held) + 1) <= SCORE_CELLS:
+                held[fold] = scores
+            return Part(scores[train, :count], self.codes[train], scores[test, :count])
+
+        return part
+
+    def _scores(self, fold: int, width: int) -> Floats:
+        """Every row's scores (n, width) on the axes of this fold's training rows."""
+        if fold not in self._axes or self._axes[fold][1].shape[1] < width:
+            names = self.table.feature_names
+            training = Table(self.table.values[self.splits[fold][0]], names)
+            fit = fit_pca(training, standardize=self.standardize)
+            # Only the axes are kept: the fit itself holds a copy of the training rows.
+            kept = max(width, SPARE_CELLS // (len(names) * len(self.splits)))
+            self._axes[fold] = fit.mean, fit.eigenvectors[:, :kept] / fit.scale[:, None]
+        mean, weights = self._axes[fold]
+        project = partial(projector, mean, np.ascontiguousarray(weights[:, :width]))
+        scores: Floats = open_source(self.table.values).map(project, (width,))
+        return scores
+
+    def _without_pca(self, train: NDArray[np.intp], test: NDArray[np.intp]) -> Part:
+        from sklearn.preprocessing import StandardScaler
+
+        sides = [self.table.values[rows].astype(np.float64) for rows in (train, test)]
+        if not self.stays_sparse:
+            sides = [dense(side) for side in sides]
+        if self.standardize:
+            scaler = StandardScaler(with_mean=not self.stays_sparse).fit(sides[0])
+            sides = [scaler.transform(side) for side in sides]
+        return Part(sides[0], self.codes[train], sides[1])

@@ -12,6 +12,11 @@ BLOCK = 1 << 20
 """The most random numbers that a wide table draws at a time."""
 
 
+def check_seed(seed: int) -> None:
+    if not (is_whole(seed) and seed >= 0):
+        raise ValueError(f"seed must be a whole number, 0 or more; got {seed!r}.")
+
+
 def noise_eigenvalues(variances: Floats, n: int, seed: int) -> Floats:
     """The 95th percentile of each eigenvalue of ``n`` rows of independent normal features.
 
@@ -19,8 +24,7 @@ def noise_eigenvalues(variances: Floats, n: int, seed: int) -> Floats:
     column were shuffled, so unscaled data is compared with noise in the same units. The result has
     shape (min(n, p),).
     """
-    if not (is_whole(seed) and seed >= 0):
-        raise ValueError(f"seed must be a whole number, 0 or more; got {seed!r}.")
+    check_seed(seed)
     # Largest first: the order in which the solver keeps the small eigenvalues of unlike columns.
     spread = np.sqrt(np.sort(variances[variances > 0])[::-1], dtype=np.float64)
     found = _simulate(spread.tobytes(), n - 1, int(seed))
@@ -48,8 +52,8 @@ def _simulate(packed: bytes, freedom: int, seed: int) -> Floats:
 
 def _draws(m: int, p: int) -> int:
     """How many tables to simulate: fewer of large ones, whose eigenvalues hardly vary."""
-    affordable = min(1000, 40_000 // (m * p) + 1) if m * p < 400 else 100 if m * p < 2000 else 20
-    return affordable // 20 * 20 - 1 if m * p < 20_000 else 6
+    twenties = min(50, int(150 / np.sqrt(m * p)))
+    return 20 * twenties - 1 if twenties else 6
 
 
 def _percentile(values: Floats) -> Floats:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import floats
+from pca_widgets.core.fitting.source import RowFunction
 from pca_widgets.data.columns import is_sparse
 from pca_widgets.data.table import Table
 
@@ -19,10 +23,11 @@ INLINE = 1000
 
 WIDTH = 88
 
-_DROPPED = re.compile(r"Left out (\d+) of (\d+) rows for missing values")
+_FILLED = re.compile(r"^Filled (\d+) missing cell", re.MULTILINE)
+_DROPPED = re.compile(r"^Left out (\d+) of (\d+) rows for missing values", re.MULTILINE)
 
 
-def array_literal(name: str, values: NDArray[np.float64]) -> str:
+def array_literal(name: str, values: Floats) -> str:
     """``name = np.array(...)`` with every digit of a 2-D array, a row to a line."""
     rows = [", ".join(repr(x).removesuffix(".0") for x in row) for row in values.tolist()]
     return "\n".join(
@@ -36,7 +41,7 @@ def data_lines(result: PCAResult) -> str:
     if n * p <= INLINE:
         names = [_features(table)] if table.named else []
         return "\n".join([*names, array_literal("X", result.rows(slice(None)))])
-    lines = [*_column_lines(table, result.lazy), *_row_lines(table, n)]
+    lines = [*_column_lines(table, result.lazy), *_row_lines(result)]
     return "\n".join([*lines, f"assert X.shape == ({n}, {p})"])
 
 
@@ -59,26 +64,48 @@ def _column_lines(table: Table, lazy: bool) -> list[str]:
         return [*lines, picked, "X = np.asarray(X)[:, columns].astype(float)"]
     lines.append("# It is a frame, or an array of just the features, in this order.")
     if len(runs) == 1 and len(names) > 30:
-        span = f"{str(names[0])!r}:{str(names[-1])!r}"
-        return [*lines, f'X = np.array(X.loc[:, {span}] if hasattr(X, "loc") else X, dtype=float)']
-    pick = 'X = np.array(X[features] if hasattr(X, "columns") else X, dtype=float)'
-    return [*lines, _features(table), pick]
+        first, last = (f"names.index({str(name)!r})" for name in (names[0], names[-1]))
+        picked = f"X.columns[{first} : {last} + 1]"
+    else:
+        lines.append(_features(table))
+        picked = "[X.columns[names.index(name)] for name in features]"
+    return [
+        *lines,
+        'if hasattr(X, "columns"):',
+        '    names = [" ".join(str(name).split()) for name in X.columns]  # less stray spaces',
+        f"    X = X[{picked}]",
+        "X = np.array(X, dtype=float)",
+    ]
 
 
-def _row_lines(table: Table, n: int) -> list[str]:
+def _row_lines(result: PCAResult) -> list[str]:
     """The lines that fill in cells and leave out rows, as the table's notes say was done."""
-    lines = []
-    if any(note.startswith("Filled ") for note in table.notes):
-        lines.append("X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)  # missing cells")
-    if table.positions is None:
-        return lines
-    for note in table.notes:
-        if found := _DROPPED.match(note.replace(",", "")):
-            lost, total = map(int, found.groups())
-            if total - lost == n and table.positions.max() < total:
-                return [*lines, "X = X[~np.isnan(X).any(axis=1)]  # leave out incomplete rows"]
-    rows = _listed("rows = np.r_[", _runs(table.positions), "]")
-    return [*lines, rows, "X = X[rows]  # the others were left out"]
+    positions, n = result.table.positions, result.n_samples
+    notes = "\n".join(result.table.notes).replace(",", "")
+    filled, dropped = _FILLED.search(notes), _DROPPED.search(notes)
+    fill = (
+        ["X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)  # missing cells"] if filled else []
+    )
+    if positions is None:
+        return fill
+    in_order = (np.diff(positions) > 0).all()
+    if dropped and in_order and int(dropped[1]) + n == int(dropped[2]) > positions[-1]:
+        return [f"X = X[~np.isnan(X).any(axis=1)][:{n}]  # the complete rows"]
+    take = [
+        _listed("rows = np.r_[", _runs(positions), "]"),
+        "X = X[rows]  # the others were left out",
+    ]
+    # Cells that were filled after the rows were picked hold the mean of just those rows.
+    at_mean = partial(_at_mean, result.mean, result.std)
+    if filled and np.asarray(result._map(at_mean, ())).sum() >= int(filled[1]):
+        return [*take, *fill]
+    return [*fill, *take]
+
+
+def _at_mean(mean: Floats, std: Floats) -> RowFunction:
+    """How many cells of each row equal the mean of their column, constant columns aside."""
+    close = np.where(std > 0, 1e-13 * (std + abs(mean)), -1)
+    return lambda block: (abs(floats(block) - mean) <= close).sum(axis=1, dtype=np.float64)
 
 
 def _runs(positions: NDArray[np.intp]) -> list[str]:

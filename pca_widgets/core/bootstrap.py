@@ -1,0 +1,148 @@
+"""How much the eigenvalues and loadings would vary in another sample of rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.memory import check_room
+from pca_widgets.core.fitting.options import is_whole
+from pca_widgets.core.fitting.solve import solve
+from pca_widgets.core.noise import check_seed
+from pca_widgets.core.progress import progress
+from pca_widgets.data.errors import DataError
+from pca_widgets.data.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pca_widgets.core.result import PCAResult
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    """Percentile intervals, from fits of rows drawn with replacement.
+
+    Attributes
+    ----------
+    eigenvalues_low, eigenvalues_high : array of shape (m,)
+    loadings_low, loadings_high : array of shape (p, k)
+    level : float
+    n_resamples : int
+    result : PCAResult
+        The fit that the intervals are for.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> intervals = pw.fit_pca(pw.datasets.iris(), n_components=2).bootstrap(n_resamples=200)
+    >>> intervals.frame("eigenvalues").round().loc["PC1"].to_dict()
+    {'estimate': 4.0, 'low': 4.0, 'high': 5.0}
+    """
+
+    eigenvalues_low: Floats
+    eigenvalues_high: Floats
+    loadings_low: Floats
+    loadings_high: Floats
+    level: float
+    n_resamples: int
+    result: PCAResult
+
+    def frame(self, name: str = "eigenvalues") -> pd.DataFrame:
+        """The ``estimate``, ``low`` and ``high`` of the ``"eigenvalues"`` or the ``"loadings"``.
+
+        There is a row for each component, or for each component and feature.
+        """
+        import pandas as pd
+
+        if name not in ("eigenvalues", "loadings"):
+            raise ValueError(f"name must be 'eigenvalues' or 'loadings'; got {name!r}.")
+        estimate = self.result.frame(name)
+        index = estimate.index
+        if name == "loadings":
+            levels = [estimate.columns, estimate.index]
+            index = pd.MultiIndex.from_product(levels, names=["component", "feature"])
+        columns = {"estimate": estimate.to_numpy()}
+        columns |= {end: getattr(self, f"{name}_{end}") for end in ("low", "high")}
+        return pd.DataFrame({key: value.T.ravel() for key, value in columns.items()}, index=index)
+
+    def __repr__(self) -> str:
+        return f"Bootstrap({self.level * 100:g}% intervals from {self.n_resamples:,} resamples)"
+
+
+def bootstrap(
+    result: PCAResult, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
+) -> Bootstrap:
+    """Refit resampled rows, and take percentiles of the eigenvalues and loadings.
+
+    Each refit centers and scales anew. Its axes are paired one to one with the closest axes of
+    ``result`` and turned to point the same way, so a swap or a flip does not widen an interval.
+
+    Parameters
+    ----------
+    result : PCAResult
+    n_resamples : int, default 1000
+    level : float, default 0.95
+        The share of the resamples that an interval holds.
+    seed : int, default 0
+
+    Returns
+    -------
+    Bootstrap
+    """
+    if not (is_whole(n_resamples) and n_resamples >= 2):
+        raise ValueError(f"n_resamples must be a whole number, 2 or more; got {n_resamples!r}.")
+    if not (isinstance(level, Real) and 0 < level < 1):
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
+    check_seed(seed)
+    n, p, k = result.n_samples, result.n_features, result.n_components
+    m = len(result.eigenvalues)
+    check_room(
+        n_resamples * (p * k + m) + _copied_cells(result),
+        f"A bootstrap of {k:,} components with {n_resamples:,} resamples",
+        "Keep fewer components with with_components(k), or lower n_resamples.",
+    )
+    eigenvalues, loadings = np.zeros((n_resamples, m)), np.zeros((n_resamples, p, k))
+    rng, used = np.random.default_rng(seed), min(k, result.rank)
+    # The refits read the array itself; this pass refuses one that was edited after the fit.
+    np.asarray(result.squared_norms())
+    with progress(n_resamples, "Bootstrap") as step:
+        for i in range(n_resamples):
+            # In order, the rows of a file or of a Dask array are read in one sweep.
+            values, axes = _matched_refit(result, np.sort(rng.integers(n, size=n)))
+            eigenvalues[i, : result.rank] = values
+            loadings[i, :, :used] = axes[:used].T * np.sqrt(values[:used])
+            step()
+    ends = [(1 - level) / 2, (1 + level) / 2]
+    (low, high), (left, right) = (
+        read_only(np.quantile(draws, ends, axis=0, overwrite_input=True))
+        for draws in (eigenvalues, loadings)
+    )
+    return Bootstrap(low, high, left, right, float(level), int(n_resamples), result)
+
+
+def _copied_cells(result: PCAResult) -> int:
+    """The size of one resample in float64 numbers; a sparse matrix's size counts what it stores."""
+    values = result.table.values
+    return 0 if result.lazy else int(values.size * values.dtype.itemsize // 8)
+
+
+def _matched_refit(result: PCAResult, rows: np.ndarray) -> tuple[Floats, Floats]:
+    """The eigenvalues (rank,) and axes (rank, p) of these rows, ordered and signed as the fit's."""
+    from scipy.optimize import linear_sum_assignment
+
+    table = Table(result.table.values[rows], result.table.feature_names)
+    fitted = result.eigenvectors[:, : result.rank].T
+    try:
+        refit = solve(table, standardize=result.standardize, ddof=result.ddof, missing="error")
+    except DataError:  # Every row that was drawn is the same, so there is no variance at all.
+        return np.zeros(result.rank), fitted
+    cosines = fitted @ refit.axes.T
+    pairs = linear_sum_assignment(cosines**2, maximize=True)
+    signs = np.where(cosines[pairs] < 0, -1.0, 1.0)
+    return refit.eigenvalues[pairs[1]], refit.axes[pairs[1]] * signs[:, None]

@@ -1,0 +1,127 @@
+// A chart panel: a title, a legend and a canvas.
+import { drawAxes, ordered, scale } from "./axes.js";
+import { button, h, reducedMotion, watcher } from "./dom.js";
+import { listen } from "./gestures.js";
+import { legend } from "./legend.js";
+import { drawable, drawMarks } from "./marks.js";
+import { picture } from "./save.js";
+
+/** An animation's length in milliseconds. It waits, shifts, then rescales. */
+const DURATION = 2000;
+
+/** How far `t` is from `start` to `stop`, eased. @param {number} t @param {number} start @param {number} stop */
+function phase(t, start, stop) {
+  const x = Math.max(0, Math.min(1, (t - start) / (stop - start)));
+  return x * x * (3 - 2 * x);
+}
+
+/** @param {number} a @param {number} b @param {number} t */
+const mix = (a, b, t) => a + (b - a) * t;
+
+/**
+ * With `interactive` false the caller handles the pointer, using `frame()`.
+ * @param {App} app
+ * @returns {Part<Chart> & {canvas: HTMLCanvasElement, frame(): Frame | undefined}}
+ */
+export function chart(app, interactive = true) {
+  const canvas = h("canvas", { role: "img" });
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const area = h("div", { class: "pw-area" }, canvas);
+  const key = legend(app);
+  /** @type {Chart} */
+  let spec;
+  /** @type {{chart: Chart, marks: Mark[], frame: Frame} | null} */
+  let drawn = null;
+  /** @type {Pair[] | null} */
+  let zoomed = null;
+  let began = -DURATION;
+  let stale = watcher();
+  const [newAxes, newStart] = [watcher(), watcher()];
+
+  const redraw = () => {
+    stale = watcher();
+    app.render();
+  };
+  const play = () => {
+    began = performance.now();
+    redraw();
+  };
+  /** @param {Pair[] | null} limits */
+  const look = (limits) => {
+    zoomed = limits;
+    redraw();
+  };
+  const zoom = interactive ? listen(app, { canvas, area, drawn: () => drawn, look }) : h("span");
+  canvas.addEventListener("smudged", redraw);
+  const replay = button("↻", play, "Play again");
+  const { el, actions, name } = picture(app, "pw-chart", key.el, area);
+  actions.prepend(zoom, replay);
+
+  function draw() {
+    const [width, height, ratio] = [area.clientWidth, area.clientHeight, devicePixelRatio];
+    const marked = ["row", "selection", "hidden"].map(app.store.get);
+    if (!width || !height || !stale(spec, app.theme, width, height, ratio, ...marked)) return;
+    const size = [Math.round(width * ratio), Math.round(height * ratio)];
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
+    ctx.clearRect(0, 0, width, height);
+    [ctx.font, ctx.textBaseline] = [app.theme.font, "middle"];
+
+    const t = (performance.now() - began) / DURATION;
+    const start = t < 1 ? spec.start : null;
+    const [moved, scaled] = [phase(t, 0.15, 0.55), phase(t, 0.6, 1)];
+    let limits = zoomed ?? [ordered(spec.x.limits), ordered(spec.y.limits)];
+    if (start) {
+      const first = [ordered(start.x_limits), ordered(start.y_limits)];
+      limits = limits.map(([a, b], i) => [
+        mix(first[i][0], a, scaled),
+        mix(first[i][1], b, scaled),
+      ]);
+      requestAnimationFrame(redraw);
+    }
+    const frame = drawAxes(ctx, app.theme, spec, limits, [width, height]);
+    const marks = drawable(spec);
+    const pen = { ctx, frame, theme: app.theme, app };
+    drawn = { chart: spec, marks, frame };
+    if (!start) return drawMarks(pen, marks);
+    // Moving the scales the other way moves every point, and touches none of them.
+    const [x, y] = [frame.x, frame.y].map(({ limits: [low, high], to }, i) => {
+      const [shift, factor] = [mix(start.shift[i], 0, moved), mix(start.scale[i], 1, scaled)];
+      return scale([(low - shift) / factor, (high - shift) / factor], to(low), to(high));
+    });
+    drawMarks(
+      pen,
+      marks.filter((mark) => mark.kind === "Rule"),
+    );
+    drawMarks(
+      { ...pen, frame: { ...frame, x, y } },
+      marks.filter((mark) => mark.kind !== "Rule"),
+    );
+  }
+
+  return {
+    el,
+    canvas,
+    draw,
+    frame: () => drawn?.frame,
+    update(next) {
+      spec = next;
+      const { x, y } = spec;
+      if (newAxes(x.label, y.label, ...ordered(x.limits), ...ordered(y.limits))) zoomed = null;
+      if (newStart(spec.start?.scale.join()) && spec.start && !reducedMotion()) {
+        began = performance.now();
+      }
+      name(spec.title);
+      canvas.ariaLabel = [spec.title, [y.label, x.label].filter(Boolean).join(" against ")].join(
+        ": ",
+      );
+      if (spec.zoom) canvas.tabIndex = 0;
+      else if (interactive) canvas.removeAttribute("tabindex");
+      canvas.classList.toggle("pw-slides", Boolean(spec.sets));
+      zoom.hidden = !spec.zoom;
+      replay.hidden = !spec.start;
+      el.classList.toggle("pw-bare", !spec.title);
+      key.update(spec.legend === false ? [] : drawable(spec));
+    },
+  };
+}

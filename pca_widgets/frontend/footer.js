@@ -1,0 +1,45 @@
+// Under the panels: the sentence or the traced sum, the formula and the NumPy line.
+import { button, h, setText, watcher } from "./dom.js";
+import { traceLines } from "./trace.js";
+
+/** @param {App} app @param {() => void} untrace @param {HTMLElement} beside stands by the sentence @returns {Part<{page: Page, trace: Trace | null}>} */
+export function footer(app, untrace, beside) {
+  const sentence = h("span");
+  const part = h("small");
+  const words = h("p", { class: "pw-sentence", tabindex: 0 }, sentence, " ", part);
+  const sums = h("div", { class: "pw-sums", role: "status", tabindex: 0 });
+  const traced = h("div", { class: "pw-trace" }, sums, button("×", untrace, "Close the trace"));
+  const formula = h("div", { class: "pw-formula", tabindex: 0 });
+  const code = h("code");
+  const copy = button("Copy", async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent ?? "");
+      setText(copy, "Copied");
+      setTimeout(() => setText(copy, "Copy"), 1200);
+    } catch {
+      getSelection()?.selectAllChildren(code);
+      app.say("This page may not use the clipboard. The code is selected: press Ctrl+C.");
+    }
+  });
+  const listing = h("div", { class: "pw-code" }, h("div", { tabindex: 0 }, code), copy);
+  const recipe = h("div", { class: "pw-recipe" }, formula, listing);
+  const [newFormula, newTrace] = [watcher(), watcher()];
+  return {
+    el: h(
+      "div",
+      { class: "pw-footer" },
+      h("div", { class: "pw-said" }, words, traced, beside),
+      recipe,
+    ),
+    update({ page, trace }) {
+      [words.hidden, traced.hidden] = [Boolean(trace), !trace];
+      if (newTrace(trace)) sums.replaceChildren(...(trace ? traceLines(trace) : []));
+      setText(sentence, page.sentence);
+      setText(part, page.part);
+      setText(code, page.code);
+      // The one place for markup: the views' own MathML, which holds no text of the user's.
+      if (newFormula(page.formula)) formula.innerHTML = page.formula ?? "";
+      recipe.hidden = !page.formula && !page.code;
+    },
+  };
+}

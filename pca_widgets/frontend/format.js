@@ -1,0 +1,25 @@
+// Numbers as text; `number` matches the one in `views/words.py`.
+
+/** Writes a number by ".2f", ".1%" or ".4g". @param {number} value */
+export function number(value, spec = ".4g") {
+  if (!Number.isFinite(value)) return "–";
+  const [digits, kind, size] = [Number(spec.slice(1, -1)), spec.at(-1), Math.abs(value)];
+  let text;
+  if (kind === "f") text = size.toFixed(digits);
+  else if (kind === "%") text = `${(size * 100).toFixed(digits)}%`;
+  else if (size && (size < 1e-4 || size >= 1e9)) {
+    const [mantissa, exponent] = size.toExponential(Math.max(digits - 2, 1)).split("e");
+    text = `${Number(mantissa)}e${Number(exponent)}`;
+  } else if (size >= 10 ** (digits - 1)) text = size.toFixed(0);
+  else text = String(Number(size.toPrecision(digits)));
+  const negative = value < 0 && /[1-9]/.test(text);
+  return (negative ? `-${text}` : text).replaceAll("-", "−");
+}
+
+/** @param {number} count */
+export const thousands = (count) => count.toLocaleString("en-US");
+
+/** What a row of the data is called. @param {Rows | null} rows @param {number} id */
+export function rowName(rows, id) {
+  return rows?.names?.[rows.ids.data.indexOf(id)] ?? `row ${id}`;
+}

@@ -1,0 +1,89 @@
+// Lays out a page's panels.
+import { chart } from "./chart.js";
+import { children, h, setText, watcher } from "./dom.js";
+import { gallery } from "./gallery.js";
+import { grid } from "./grid.js";
+import { legend } from "./legend.js";
+import { drawable } from "./marks.js";
+import { picture } from "./save.js";
+
+/** @returns {Part<Notes>} */
+function notes() {
+  const [title, list] = [h("span", { class: "pw-title" }), h("ul", { tabindex: 0 })];
+  const changed = watcher();
+  return {
+    el: h("figure", { class: "pw-notes" }, h("figcaption", {}, title), list),
+    update(spec) {
+      if (!changed(spec)) return;
+      setText(title, spec.title);
+      list.replaceChildren(...spec.lines.map((line) => h("li", {}, line)));
+    },
+  };
+}
+
+/** Stands in for a panel whose data was not sent. @param {App} app @returns {Part} */
+function absent(app) {
+  const el = h("p", { class: "pw-absent" });
+  const offline = "This part of the data is too large to keep in the page. It needs a kernel.";
+  return { el, update: () => setText(el, app.store.live ? "Fetching from the kernel…" : offline) };
+}
+
+/** @param {App} app @returns {Part<Multiples>} */
+function multiples(app) {
+  const [key, charts] = [legend(app), box(app)];
+  const { el, name } = picture(app, "pw-multiples", key.el, charts.el);
+  return {
+    el,
+    draw: charts.draw,
+    update({ title, rows }) {
+      name(title);
+      key.update(drawable(rows[0][0]));
+      /** @type {Box[]} */
+      const panels = rows.map((row) => ({ kind: "Box", direction: "row", panels: row }));
+      charts.update({ kind: "Box", direction: "column", panels });
+    },
+  };
+}
+
+/** @param {App} app @returns {Required<Part<Box>>} */
+export function box(app) {
+  /** @type {Record<string, (app: App) => Part>} */
+  const kinds = {
+    Box: box,
+    Chart: chart,
+    Multiples: multiples,
+    Grid: grid,
+    Gallery: gallery,
+    Notes: notes,
+    Absent: absent,
+  };
+  const el = h("div", { class: "pw-box" });
+  const place = children(
+    el,
+    (spec) => kinds[spec.kind](app),
+    (spec, i) => spec.key ?? spec.kind + i,
+  );
+  /** @type {Part[]} */
+  let parts = [];
+  return {
+    el,
+    update({ direction, panels, weights }) {
+      const shares = panels.flatMap((panel, i) => (panel ? [weights?.[i] ?? 1] : []));
+      el.dataset.direction = direction;
+      parts = place(panels.filter(Boolean));
+      for (const [i, part] of parts.entries()) {
+        part.el.style.setProperty("--pw-share", String(shares[i]));
+        part.el.classList.toggle("pw-snug", shares[i] === 0);
+      }
+    },
+    draw() {
+      for (const part of parts) part.draw?.();
+    },
+  };
+}
+
+/** The tables in a panel, by key. @param {Panel | null} panel @returns {Map<string, Grid>} */
+export function gridsIn(panel) {
+  if (panel?.kind === "Grid") return new Map([[panel.key, panel]]);
+  return new Map(panel?.kind === "Box" ? panel.panels.flatMap((one) => [...gridsIn(one)]) : []);
+}

@@ -1,0 +1,263 @@
+// A scene after `resolve`. The classes of the same names in `views/` say what each field means.
+
+type Data = Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array;
+type Numbers = ArrayLike<number> & Iterable<number>;
+type Pair = [number, number];
+/** A value that is not resolved yet, or a control's value. */
+// biome-ignore lint/suspicious/noExplicitAny: its type depends on the scene that Python sent
+type Value = any;
+
+interface Tensor {
+  data: Data;
+  shape: number[];
+}
+type Vector = Tensor | number[] | number;
+
+interface Coloring {
+  title: string;
+  codes: Tensor;
+  palette: string[];
+  names: string[] | null;
+  values: Tensor | null;
+  ends: (number | string)[] | null;
+}
+
+interface Drawn {
+  color: string;
+  name?: string | null;
+}
+interface Points extends Drawn {
+  kind: "Points";
+  x: Vector;
+  y: Vector;
+  coloring?: Coloring | null;
+  ids?: Tensor | null;
+  symbol?: string;
+  size?: number | null;
+  tips?: string[] | null;
+}
+interface Line extends Drawn {
+  kind: "Line";
+  x: Vector;
+  y: Vector;
+  dash?: string;
+  dots?: boolean;
+  low?: Vector | null;
+  high?: Vector | null;
+}
+interface Rule extends Drawn {
+  kind: "Rule";
+  x?: number | null;
+  y?: number | null;
+  dash?: string;
+}
+interface Segments extends Drawn {
+  kind: "Segments";
+  x0: Vector;
+  y0: Vector;
+  x1: Vector;
+  y1: Vector;
+}
+interface Arrows extends Drawn {
+  kind: "Arrows";
+  x: Vector;
+  y: Vector;
+  labels: string[];
+  origin: Vector;
+  strength?: Vector | null;
+  most: number;
+}
+interface Bars extends Drawn {
+  kind: "Bars";
+  values: Vector;
+  kept?: number | null;
+  horizontal?: boolean;
+  format?: string | null;
+  rest_name?: string | null;
+}
+interface Ellipses extends Drawn {
+  kind: "Ellipses";
+  x: Vector;
+  y: Vector;
+  xx: Vector;
+  xy: Vector;
+  yy: Vector;
+  radius: number;
+  coloring?: Coloring | null;
+}
+interface Cells {
+  kind: "Cells";
+  values: Tensor;
+  palette: string[];
+  ends: Pair;
+  format: string;
+}
+type Mark = Points | Line | Rule | Segments | Arrows | Bars | Ellipses | Cells;
+
+interface Axis {
+  label: string;
+  limits: Vector;
+  scale?: string;
+  names?: string[] | null;
+}
+interface Chart {
+  kind: "Chart";
+  title: string;
+  x: Axis;
+  y: Axis;
+  marks: (Mark | null)[];
+  equal?: boolean;
+  zoom?: boolean;
+  legend?: boolean;
+  sets?: string | null;
+  start?: { shift: Pair; scale: Pair; x_limits: Vector; y_limits: Vector } | null;
+}
+interface Grid {
+  kind: "Grid";
+  key: string;
+  title: string;
+  values: Tensor;
+  rows: string[];
+  columns: string[];
+  format: string | string[];
+  shape?: string | null;
+  heat?: number | null;
+  kept_rows?: number | null;
+  kept_columns?: number | null;
+  ids?: Tensor | null;
+  tags?: string[] | null;
+  flips?: string | null;
+  trace?: Value;
+  editable?: boolean;
+}
+interface Gallery {
+  kind: "Gallery";
+  title: string;
+  values: Tensor;
+  shape: [number, number, number];
+  palette: string[];
+  ends: Pair | null;
+  captions: string[] | null;
+  columns: number | null;
+  kept: number | null;
+  ids: Tensor | null;
+}
+interface Notes {
+  kind: "Notes";
+  title: string;
+  lines: string[];
+}
+interface Box {
+  kind: "Box";
+  direction: string;
+  panels: (Panel | null)[];
+  weights?: number[] | null;
+}
+interface Multiples {
+  kind: "Multiples";
+  title: string;
+  rows: Chart[][];
+}
+type Panel = Chart | Multiples | Grid | Gallery | Notes | Box;
+
+interface Source {
+  grid: Grid;
+  row: number | null;
+  column: number | null;
+  first: number | null;
+}
+type Token =
+  | string
+  | { kind: "Number"; value: Vector; format: string; operand: boolean }
+  | { kind: "Sum"; factors: Vector[]; count: number };
+interface Trace {
+  lines: Token[][];
+  sources: (Source | null)[];
+}
+interface Page {
+  body: Box;
+  tools: Value[];
+  sentence: string;
+  formula: string | null;
+  code: string | null;
+  part: string | null;
+}
+interface Rows {
+  ids: Tensor;
+  names: string[] | null;
+  thumbnail: Value;
+}
+
+/** The part of anywidget's model that is used; `host.js` has one for pages with no kernel. */
+interface Model {
+  get(name: string): Value;
+  set(name: string, value: Value): void;
+  on(event: string, listener: (...args: Value[]) => void): void;
+  off(event: string, listener: (...args: Value[]) => void): void;
+  save_changes(): void;
+  send(content: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+}
+
+/** A widget's traits and its line to the kernel. */
+interface Store {
+  live: boolean;
+  scene(): Value;
+  get(name: string): Value;
+  set(changes: Record<string, Value>): void;
+  send(action: string, content?: object, buffers?: ArrayBuffer[]): void;
+  close(): void;
+}
+
+interface Theme {
+  dark: boolean;
+  font: string;
+  colors: Record<string, string>;
+}
+
+/** What the parts of one view share. */
+interface App {
+  root: HTMLElement;
+  store: Store;
+  theme: Theme;
+  rows: Rows | null;
+  /** The traced cell, and where its number came from. */
+  traced: { key: string; i: number; j: number } | null;
+  sources: Source[];
+  resolve(value: Value, controls?: Record<string, number>): Value;
+  render(): void;
+  say(message: string): void;
+}
+
+/** A piece of the page that is made once and then updated; `draw` may measure it. */
+interface Part<Spec = Value> {
+  el: HTMLElement;
+  update(spec: Spec): void;
+  draw?(): void;
+}
+
+/** A chart's plotting area, in CSS pixels, and the maps between it and the data. */
+interface Frame {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  x: Scale;
+  y: Scale;
+}
+interface Scale {
+  limits: Pair;
+  log: boolean;
+  /** pixel = slope * value + offset, of the value's logarithm on a log scale. */
+  slope: number;
+  offset: number;
+  to(value: number): number;
+  from(pixel: number): number;
+}
+
+/** All that a mark needs to draw itself. */
+interface Pen {
+  ctx: CanvasRenderingContext2D;
+  frame: Frame;
+  theme: Theme;
+  app: App;
+}

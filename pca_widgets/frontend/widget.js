@@ -1,0 +1,109 @@
+// The entry module: shows any scene.
+import { mount } from "./app.js";
+import { controls } from "./controls.js";
+import { button, h, setText, watcher } from "./dom.js";
+import { footer } from "./footer.js";
+import { rowName, thousands } from "./format.js";
+import { box, gridsIn } from "./panels.js";
+import { tabs } from "./tabs.js";
+import { NotSent } from "./values.js";
+
+/** The picked row and the selection, each with a way to clear it. @param {App} app @returns {Part<Value[]>} */
+function chips(app) {
+  const { store } = app;
+  const row = button("", () => store.set({ row: null }));
+  const selection = button("", () => store.set({ selection: [] }));
+  [row.title, selection.title] = ["Stop following this row", "Clear the selection"];
+  const more = controls(app, "pw-controls");
+  return {
+    el: h("div", { class: "pw-chips" }, row, selection, more.el),
+    update(specs) {
+      more.update(specs);
+      const [id, count] = [store.get("row"), store.get("selection")?.length ?? 0];
+      [row.hidden, selection.hidden] = [id === null, count === 0];
+      if (id !== null) setText(row, `◎ ${rowName(app.rows, id)} ×`);
+      setText(selection, `${thousands(count)} selected ×`);
+    },
+  };
+}
+
+/** The body with the traced number's sources in view. @param {Box} body @param {Source[]} sources @param {string} key the traced table @returns {Box} */
+function withSources(body, sources, key) {
+  const shown = gridsIn(body);
+  if (sources.every(({ grid }) => shown.has(grid.key))) return body;
+  const place = body.panels.findIndex((panel) => !gridsIn(panel).has(key));
+  const staying = gridsIn({ ...body, panels: body.panels.with(place, null) });
+  const missing = new Map(
+    sources.filter(({ grid }) => !staying.has(grid.key)).map(({ grid }) => [grid.key, grid]),
+  );
+  /** @type {Box} */
+  const stand = {
+    kind: "Box",
+    direction: body.direction === "row" ? "column" : "row",
+    panels: [...missing.values()],
+  };
+  return { ...body, panels: body.panels.with(place, stand) };
+}
+
+/** @param {App} app */
+function build(app) {
+  const { root, store, resolve } = app;
+  const untrace = () => {
+    app.traced = null;
+    app.render();
+  };
+  const [top, tools] = [controls(app, "pw-controls"), controls(app, "pw-controls")];
+  const [body, marked] = [box(app), chips(app)];
+  const below = footer(app, untrace, marked.el);
+  const toolbar = h("div", { class: "pw-tools" }, tools.el);
+  const panel = h(
+    "div",
+    { class: "pw-page", id: `pw-${Math.random().toString(36).slice(2)}` },
+    toolbar,
+    body.el,
+    below.el,
+  );
+  const stages = tabs(app, panel);
+  root.append(stages.el, h("div", { class: "pw-top" }, top.el), panel);
+  root.addEventListener("keydown", (event) => event.key === "Escape" && untrace());
+  const newStage = watcher();
+
+  /** @param {Page} page @returns {Trace | null} */
+  function traceOf(page) {
+    const grid = app.traced && gridsIn(page.body).get(app.traced.key);
+    if (!app.traced || !grid?.trace) return null;
+    const { i, j } = app.traced;
+    return i < grid.rows.length && j < grid.columns.length ? resolve(grid.trace, { i, j }) : null;
+  }
+
+  return () => {
+    const scene = store.scene();
+    if (!scene) return;
+    root.ariaLabel = scene.title;
+    root.style.setProperty("--pw-height", `${scene.height}px`);
+    stages.el.hidden = !scene.tabs;
+    if (scene.tabs) stages.update(resolve(scene.tabs));
+    if (newStage(scene.tabs && store.get(scene.tabs.name))) app.traced = null;
+    app.rows = resolve(scene.rows);
+    top.update(resolve(scene.controls));
+    marked.update(resolve(scene.on_selection));
+    try {
+      /** @type {Page} */
+      const page = resolve(scene.page);
+      const trace = traceOf(page);
+      if (!trace) app.traced = null;
+      app.sources = /** @type {Source[]} */ (trace?.sources.filter((one) => one?.grid.key) ?? []);
+      tools.update(page.tools);
+      toolbar.hidden = !page.tools.length;
+      below.update({ page, trace });
+      body.update(app.traced ? withSources(page.body, app.sources, app.traced.key) : page.body);
+      body.draw();
+      panel.ariaBusy = null;
+    } catch (error) {
+      if (!(error instanceof NotSent)) throw error;
+      panel.ariaBusy = "true"; // The old page stays, dimmed, until the kernel sends the new one.
+    }
+  };
+}
+
+export default { render: mount(build) };

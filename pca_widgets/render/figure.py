@@ -1,0 +1,166 @@
+"""A resolved scene as a matplotlib figure, in the user's style."""
+
+import io
+import math
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from pca_widgets.render.lettering import plain, short
+from pca_widgets.render.marks import colormap, draw_mark
+from pca_widgets.views.scene import Axis, Box, Chart, Gallery, Grid, Multiples, Page
+from pca_widgets.views.values import State
+from pca_widgets.views.words import number
+
+
+def draw_panel(panel: Chart | Gallery | Grid, ax: Axes, state: State) -> Axes:
+    """Draw one panel on ``ax``. ``state`` gives the picked row, the selection and hidden groups."""
+    if isinstance(panel, Chart):
+        _chart(panel, ax, state)
+    elif isinstance(panel, Gallery):
+        _gallery(panel, ax)
+    else:
+        _grid(panel, ax)
+    if panel.title:
+        ax.set_title(panel.title, wrap=False, **plain(panel.title))
+    return ax
+
+
+def draw_page(page: Page, figure: Figure, state: State) -> Figure:
+    """Draw a page's pictures; its tables too, if it opens with them."""
+    tables = any(isinstance(leaf, Grid) for leaf in _leaves(page.body.panels[0]))
+    body = _only(page.body, (Chart, Gallery, Grid) if tables else (Chart, Gallery))
+    columns, rows = _extent(body)
+    figure.set_size_inches(min(11, 3.4 + 3.4 * columns), min(9, 2.6 + 1.9 * rows))
+    figure.set_layout_engine("constrained")
+    _lay_out(body, figure, figure.add_gridspec()[0], state)
+    return figure
+
+
+def png(page: Page, state: State) -> bytes:
+    """The page's pictures, for viewers that run no widgets."""
+    file = io.BytesIO()
+    with warnings.catch_warnings():
+        # Nobody asked for this picture, and the browser has fonts of its own.
+        warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        draw_page(page, Figure(), state).savefig(file, format="png", dpi=80)
+    return file.getvalue()
+
+
+def _leaves(panel: Any) -> list[Any]:
+    if not isinstance(panel, Box):
+        return [panel]
+    return [leaf for one in panel.panels for leaf in _leaves(one)]
+
+
+def _only(panel: Any, kinds: tuple[type, ...]) -> Any:
+    if isinstance(panel, Multiples):
+        rows = [list(row) for row in panel.rows]
+        rows[0][-1] = replace(rows[0][-1], legend=True)
+        return Box("column", [Box("row", row) for row in rows])
+    if not isinstance(panel, Box):
+        return panel if isinstance(panel, kinds) else None
+    weights = panel.weights or [1] * len(panel.panels)
+    pairs = [(_only(one, kinds), w or 1) for one, w in zip(panel.panels, weights, strict=True)]
+    kept = [pair for pair in pairs if pair[0] is not None]
+    return Box(panel.direction, *zip(*kept, strict=True)) if kept else None
+
+
+def _extent(panel: Any) -> tuple[int, int]:
+    """How many panels wide and tall."""
+    if not isinstance(panel, Box):
+        return 1, 1
+    widths, heights = zip(*map(_extent, panel.panels), strict=True)
+    return (sum(widths), max(heights)) if panel.direction == "row" else (max(widths), sum(heights))
+
+
+def _lay_out(panel: Any, figure: Figure, place: SubplotSpec, state: State) -> None:
+    if not isinstance(panel, Box):
+        draw_panel(panel, figure.add_subplot(place), state)
+        return
+    count = len(panel.panels)
+    if panel.direction == "row":
+        places = place.subgridspec(1, count, width_ratios=panel.weights)
+    else:
+        places = place.subgridspec(count, 1, height_ratios=panel.weights)
+    for i, one in enumerate(panel.panels):
+        _lay_out(one, figure, places[i], state)
+
+
+def _chart(chart: Chart, ax: Axes, state: State) -> None:
+    entries = [entry for mark in chart.marks for entry in draw_mark(ax, mark, state)]
+    x, y = sorted(chart.x.limits), sorted(chart.y.limits)
+    ax.set(xscale="log" if chart.x.scale == "log" else "linear")
+    ax.set(yscale="log" if chart.y.scale == "log" else "linear")
+    if chart.equal:
+        # Limits that were set would forbid widening one of them to fill the axes.
+        ax.update_datalim(np.transpose([x, y]))
+        ax.margins(0)
+        ax.set_aspect("equal", adjustable="datalim")
+    else:
+        ax.set(xlim=x, ylim=y[::-1] if chart.y.names else y)
+    _axis(chart.x, ax.xaxis)
+    _axis(chart.y, ax.yaxis)
+    if entries and chart.legend:
+        handles, names = zip(*entries, strict=True)
+        # Finding the emptiest corner among very many points takes seconds.
+        crowded = len(names) > 6 or any(line.get_rasterized() for line in ax.lines)
+        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {}
+        legend = ax.legend(handles, ["."] * len(names), fontsize="small", **place)
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set(text=short(name, 36), **plain(name))
+
+
+def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
+    drawn.set_label_text(short(axis.label, 60), **plain(axis.label))
+    if axis.names:
+        step = math.ceil(len(axis.names) / 24)
+        names = [short(name, 22) for name in axis.names[::step]]
+        style = plain(*names)
+        if drawn.axis_name == "x" and sum(map(len, names)) > 40:
+            style |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        drawn.set_ticks(range(1, len(axis.names) + 1, step), names, **style)
+    elif axis.scale == "count":
+        drawn.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    elif axis.scale == "percent":
+        drawn.set_major_formatter(PercentFormatter(1))
+
+
+def _gallery(gallery: Gallery, ax: Axes) -> None:
+    channels, height, width = gallery.shape
+    tiles = np.reshape(gallery.values, (-1, channels, height, width)).astype(float)
+    columns = gallery.columns or math.ceil(math.sqrt(len(tiles) * 1.6 * height / width))
+    columns = min(columns, len(tiles))
+    across, down = width * 1.06, height * (1.3 if gallery.captions else 1.06)
+    for i, tile in enumerate(tiles):
+        low, high = gallery.ends or np.array([-1, 1]) * (np.abs(tile).max() or 1)
+        levels = np.clip((tile - low) / ((high - low) or 1), 0, 1)
+        image = colormap(gallery.palette)(levels[0]) if channels == 1 else np.dstack(list(levels))
+        left, top = i % columns * across, i // columns * down
+        faded = gallery.kept is not None and i >= gallery.kept
+        ax.imshow(image, extent=(left, left + width, top + height, top), alpha=0.3 if faded else 1)
+        if gallery.captions:
+            text = short(gallery.captions[i], 14)
+            at = (left + width / 2, top + height * 1.03)
+            ax.text(*at, text, ha="center", va="top", size="x-small", **plain(text))
+    rows = math.ceil(len(tiles) / columns)
+    ax.set(xlim=(0, columns * across - width * 0.06), ylim=(rows * down - height * 0.06, 0))
+    ax.set_axis_off()
+
+
+def _grid(grid: Grid, ax: Axes) -> None:
+    rows, columns = grid.values.shape
+    for (i, j), value in np.ndenumerate(grid.values):
+        spec = grid.format if isinstance(grid.format, str) else grid.format[j]
+        kept = i < (grid.kept_rows or rows) and j < (grid.kept_columns or columns)
+        size = min(10, 34 / columns, 120 / rows)
+        style = {"ha": "center", "va": "center", "size": size, "alpha": 1 if kept else 0.35}
+        ax.text(j, i, number(value, spec), **style, **plain())
+    ax.set(xlim=(-0.6, columns - 0.4), ylim=(rows - 0.4, -0.6), xticks=[], yticks=[])

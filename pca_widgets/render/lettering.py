@@ -1,0 +1,97 @@
+"""Text in a matplotlib figure: shown as typed, in a font that has its letters, and not overlapping."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib import font_manager, patheffects
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.transforms import Bbox
+from numpy.typing import NDArray
+
+#: It ships with matplotlib, and has the Greek letters and the subscripts.
+_SYMBOLS = "DejaVu Sans"
+
+
+@cache
+def _letters(path: str) -> frozenset[int]:
+    return frozenset(font_manager.get_font(path).get_charmap())
+
+
+def _families(text: str) -> list[str]:
+    """The style's fonts, then installed ones for the letters that those lack."""
+    families = [*mpl.rcParams["font.family"], _SYMBOLS]
+    if text.isascii():
+        return families
+    lacking = set(map(ord, text)) - _letters(font_manager.findfont(_SYMBOLS)) - set(range(32))
+    regular = [
+        f for f in font_manager.fontManager.ttflist if f.weight == 400 and f.style == "normal"
+    ]
+    for font in sorted(regular, key=lambda f: ("CJK" not in f.name, "Sans" not in f.name, f.name)):
+        if not lacking:
+            break
+        if "Last Resort" not in font.name and lacking & _letters(font.fname):
+            families.append(font.name)
+            lacking -= _letters(font.fname)
+    return families
+
+
+def plain(*texts: str) -> dict[str, Any]:
+    """The `Text` properties that keep a user's words from being read as TeX."""
+    return {"parse_math": False, "usetex": False, "fontfamily": _families("".join(texts))}
+
+
+def short(text: str, most: int = 28) -> str:
+    """``text``, cut to so many letters."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+class TipLabels(Artist):
+    """Labels at the tips of arrows. They are placed at each draw, when their size is known."""
+
+    zorder = 4
+
+    def __init__(
+        self, ax: Axes, origin: Iterable[float], tips: NDArray[Any], labels: list[str], color: Any
+    ) -> None:
+        super().__init__()
+        self._ax, self._origin, self._tips = ax, tuple(origin), tips
+        halo = [patheffects.withStroke(linewidth=2.5, foreground=ax.get_facecolor())]
+        leader = {"arrowstyle": "-", "linewidth": 0.4, "color": color, "shrinkA": 0, "shrinkB": 0}
+        self._labels = [
+            ax.annotate(
+                short(label), tip, (0, 0), textcoords="offset points", arrowprops=leader,
+                ha="center", va="center", color=color, fontsize="small", path_effects=halo,
+                zorder=5, in_layout=False, **plain(label),
+            )
+            for label, tip in zip(labels, tips, strict=True)
+        ]  # fmt: skip
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Move each label to the free place nearest its tip; they are drawn after this."""
+        room, pixels = self._ax.bbox, self._ax.transData.transform
+        point = float(np.asarray(renderer.points_to_pixels(1.0)))
+        taken: list[Bbox] = []
+        for label, tip in zip(self._labels, pixels(self._tips), strict=True):
+            label.set_visible(True)
+            size = mpl.text.Text.get_window_extent(label, renderer).size + 1.5 * point
+            away = tip - pixels(self._origin)
+            away /= np.hypot(*away) or 1
+            ideal = tip + (np.clip(2 * away[0], -1, 1), away[1]) * (size / 2 + point)
+            ideal[0] = np.clip(ideal[0], room.x0 + size[0] / 2, room.x1 - size[0] / 2)
+            steps = sorted(range(-30, 31), key=lambda step: (abs(step), -step * away[1]))
+            for step in steps:
+                center = ideal + np.array([0, step * size[1] / 2])
+                box = Bbox([center - size / 2, center + size / 2])
+                if room.y0 <= box.y0 and box.y1 <= room.y1 and not box.count_overlaps(taken):
+                    taken.append(box)
+                    label.xyann = tuple((center - tip) / point)
+                    if label.arrow_patch is not None:
+                        label.arrow_patch.set_visible(abs(step) > 1)
+                    break
+            else:
+                label.set_visible(False)

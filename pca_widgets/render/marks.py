@@ -1,0 +1,219 @@
+"""Draws each kind of mark with matplotlib. A function returns its legend entries."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb, to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from pca_widgets.render.lettering import TipLabels, plain, short
+from pca_widgets.views import marks
+from pca_widgets.views.colors import GROUPS
+from pca_widgets.views.values import State
+from pca_widgets.views.words import number
+
+Entries: TypeAlias = list[tuple[Any, Any]]
+_SHAPES = "o^sDv"
+#: More points than this are pixels in a vector file, and are drawn in their own order.
+_MOST_SHAPES = 5000
+
+
+def color(name: str) -> Any:
+    """A role's colour in the user's style. A style's own colour cycle also colours the groups."""
+    ink, paper = to_rgb(mpl.rcParams["text.color"]), to_rgb(mpl.rcParams["figure.facecolor"])
+    if name in (shares := {"ink": 1, "muted": 0.6, "faint": 0.28}):
+        return tuple(np.add(paper, np.subtract(ink, paper) * shares[name]))
+    cycle = mpl.rcParams["axes.prop_cycle"]
+    if name in GROUPS[: len(cycle)] and cycle != mpl.rcParamsDefault["axes.prop_cycle"]:
+        return f"C{GROUPS.index(name)}"
+    return {"accent": "C0", "second": "C1", "third": "C2"}.get(name, name)
+
+
+def colormap(stops: list[str]) -> LinearSegmentedColormap:
+    """A ramp through the stops."""
+    return LinearSegmentedColormap.from_list("ramp", stops)
+
+
+def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
+    x, y = np.atleast_1d(mark.x, mark.y)
+    coloring, many = mark.coloring, len(x) > _MOST_SHAPES
+    codes = np.zeros(len(x), int) if coloring is None else coloring.codes
+    colors = to_rgba_array([color(c) for c in (coloring.palette if coloring else [mark.color])])
+    names = (coloring and coloring.names) or []
+    radius = mark.size or np.clip(7 - 1.55 * np.log10(len(x)), 0.7, 4.5)
+    alpha = np.full(len(x), 0.8)
+    if mark.ids is not None and len(state.get("selection", ())):
+        alpha = np.where(np.isin(mark.ids, state["selection"]), 1, 0.15)
+    hidden = [code for code, name in enumerate(names) if name in state.get("hidden", ())]
+    shown = ~np.isin(codes, hidden)
+    shapes = codes % len(_SHAPES) if names and not many else np.zeros(len(x), int)
+    for shape in np.unique(shapes):
+        some = np.flatnonzero(shown & (shapes == shape))
+        inks = np.column_stack([colors[codes[some], :3], alpha[some]])
+        style: dict[str, Any] = {
+            "dot": {"c": inks, "linewidths": 0},
+            "ring": {"facecolors": "none", "edgecolors": inks, "linewidths": 0.8},
+            "cross": {"c": inks, "linewidths": 1.5},
+        }[mark.symbol]
+        marker = "x" if mark.symbol == "cross" else _SHAPES[shape]
+        if many:
+            _pixels(ax, x[some], y[some], inks)
+        else:
+            ax.scatter(x[some], y[some], (1.5 * radius) ** 2, marker=marker, zorder=2, **style)
+    if mark.ids is not None and state.get("row") is not None:
+        at = mark.ids == state["row"]
+        ax.scatter(x[at], y[at], 140, facecolors="none", edgecolors=[color("ink")], zorder=3)
+
+    def sample(ink: Any, shape: str) -> Line2D:
+        fill = "none" if mark.symbol == "ring" else ink
+        shape = "x" if mark.symbol == "cross" else shape
+        return Line2D([], [], linestyle="", marker=shape, color=ink, markerfacecolor=fill)
+
+    if mark.name or coloring is None:
+        return [(sample(color("muted" if coloring else mark.color), "o"), mark.name)]
+    if not names:
+        bar = _color_bar(ax, coloring.palette[:-1], coloring.ends)
+        bar.set_label(short(coloring.title), **plain(coloring.title))
+    return [
+        (sample(colors[code], "o" if many else _SHAPES[code % len(_SHAPES)]), name)
+        for code, name in enumerate(names)
+        if code not in hidden
+    ]
+
+
+def _pixels(ax: Axes, x: Any, y: Any, inks: Any) -> None:
+    """Very many points. One path for each colour is far quicker than one for each point."""
+    # In a few rounds, so that no colour lies wholly on top of the others.
+    keys = (inks * 255).astype(np.uint8).view(np.uint32).ravel()
+    rounds = 1 if len(kinds := np.unique(keys)) > 24 else 4
+    for start in range(rounds):
+        for kind in kinds:
+            some = np.flatnonzero(keys[start::rounds] == kind) * rounds + start
+            if len(some):
+                marker = "," if len(x) > 150_000 else "o"
+                ax.plot(x[some], y[some], marker, ms=1.5, mew=0, c=inks[some[0]], rasterized=True)
+
+
+def _color_bar(ax: Axes, stops: list[str], ends: Any) -> Any:
+    dates = isinstance(ends[0], str)
+    ramp = ScalarMappable(Normalize(*((0, 1) if dates else ends)), colormap(stops))
+    bar = ax.figure.colorbar(ramp, ax=ax, shrink=0.85)
+    if dates:
+        bar.set_ticks([0, 1], labels=ends)
+    return bar
+
+
+def _line(ax: Axes, mark: marks.Line, _: State) -> Entries:
+    ink, count = color(mark.color), len(mark.y)
+    if mark.low is not None and mark.high is not None:
+        ax.fill_between(mark.x, mark.low, mark.high, color=ink, alpha=0.18, linewidth=0)
+    marker = "o" if mark.dots and count <= 50 else ""
+    (line,) = ax.plot(mark.x[:count], mark.y, color=ink, ls=mark.dash, marker=marker, ms=4)
+    return [(line, mark.name)]
+
+
+def _rule(ax: Axes, mark: marks.Rule, _: State) -> Entries:
+    if mark.x is None and mark.y is None:
+        return []
+    style = {"color": color(mark.color), "linestyle": mark.dash, "linewidth": 1, "zorder": 1.5}
+    line = ax.axhline(mark.y, **style) if mark.x is None else ax.axvline(mark.x, **style)
+    return [(line, mark.name)]
+
+
+def _segments(ax: Axes, mark: marks.Segments, _: State) -> Entries:
+    ends = np.stack(np.atleast_1d(mark.x0, mark.y0, mark.x1, mark.y1), axis=1).reshape(-1, 2, 2)
+    lines = LineCollection(list(ends), colors=[color(mark.color)], linewidths=0.9)
+    ax.add_collection(lines, autolim=False)
+    return [(lines, mark.name)]
+
+
+def _arrows(ax: Axes, mark: marks.Arrows, _: State) -> Entries:
+    lengths = np.hypot(mark.x, mark.y)
+    drawn = [i for i in np.argsort(-lengths, kind="stable")[: mark.most] if lengths[i] > 0]
+    tips = np.column_stack([mark.x, mark.y])[drawn] + mark.origin
+    ink = color(mark.color)
+    for i, tip in zip(drawn, tips, strict=True):
+        alpha = 1 if mark.strength is None else min(1, 0.3 + 0.7 * mark.strength[i])
+        style = {"arrowstyle": "-|>", "color": ink, "alpha": alpha, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tip, tuple(mark.origin), arrowprops=style, in_layout=False)
+    if drawn:
+        ax.add_artist(TipLabels(ax, mark.origin, tips, [mark.labels[i] for i in drawn], ink))
+    return []
+
+
+def _bars(ax: Axes, mark: marks.Bars, _: State) -> Entries:
+    values = np.asarray(mark.values)
+    kept = len(values) if mark.kept is None else mark.kept
+    at, inks = np.arange(1, len(values) + 1), [color(mark.color), color("faint")]
+    if len(values) > 100:
+        for part, ink in zip((slice(kept), slice(kept, None)), inks, strict=True):
+            if len(at[part]):
+                ax.stairs(values[part], [*at[part] - 0.5, at[part][-1] + 0.5], fill=True, color=ink)
+    else:
+        draw = ax.barh if mark.horizontal else ax.bar
+        bars = draw(at, values, 0.74, color=[inks[int(i > kept)] for i in at])
+        if mark.format and len(values) <= (25 if mark.horizontal else 10):
+            texts = [number(value, mark.format) for value in values]
+            ax.bar_label(bars, texts, padding=2, fontsize="small", **plain())
+    rest = mark.rest_name if kept < len(values) else None
+    return [(Patch(color=inks[0]), mark.name), (Patch(color=inks[1]), rest)]
+
+
+def _ellipses(ax: Axes, mark: marks.Ellipses, state: State) -> Entries:
+    turn = np.linspace(0, 2 * np.pi, 97)
+    u, v = mark.radius * np.cos(turn), mark.radius * np.sin(turn)
+    each = zip(*np.atleast_1d(mark.x, mark.y, mark.xx, mark.xy, mark.yy), strict=True)
+    for group, (x, y, xx, xy, yy) in enumerate(each):
+        if mark.coloring and mark.coloring.names[group] in state.get("hidden", ()):
+            continue
+        # The unit circle times the covariance's Cholesky factor [[a, 0], [b, c]].
+        a = np.sqrt(xx)
+        b = xy / a if a else 0
+        c = np.sqrt(max(yy - b * b, 0))
+        ink = color(mark.coloring.palette[group] if mark.coloring else mark.color)
+        ax.plot(x + a * u, y + b * u + c * v, color=ink, linewidth=1.2)
+    return [(Line2D([], [], color=color(mark.color)), mark.name)]
+
+
+def _cells(ax: Axes, mark: marks.Cells, _: State) -> Entries:
+    rows, columns = mark.values.shape
+    ramp, norm = colormap(mark.palette), Normalize(*mark.ends)
+    extent = (0.5, columns + 0.5, rows + 0.5, 0.5)
+    ax.imshow(mark.values, ramp, norm, aspect="auto", extent=extent)
+    ax.grid(False)
+    _color_bar(ax, mark.palette, mark.ends)
+    if columns <= 8:
+        for (i, j), value in np.ndenumerate(mark.values):
+            ink = "white" if ramp(norm(value))[1] < 0.49 else "black"
+            text = number(value, mark.format)
+            ax.text(j + 1, i + 1, text, ha="center", va="center", c=ink, size="small", **plain())
+    return []
+
+
+#: Each kind's function, and the fields without which it has nothing to draw.
+_KINDS: dict[type, tuple[Callable[[Axes, Any, State], Entries], str]] = {
+    marks.Points: (_points, "x y"),
+    marks.Line: (_line, "x y"),
+    marks.Rule: (_rule, ""),
+    marks.Segments: (_segments, "x0 y0 x1 y1"),
+    marks.Arrows: (_arrows, "x y"),
+    marks.Bars: (_bars, "values"),
+    marks.Ellipses: (_ellipses, "x y xx xy yy"),
+    marks.Cells: (_cells, "values"),
+}
+
+
+def draw_mark(ax: Axes, mark: Any, state: State) -> Entries:
+    """Draw one resolved mark, and return the (handle, name) pairs for the legend."""
+    if mark is None:
+        return []
+    draw, needed = _KINDS[type(mark)]
+    if any(getattr(mark, field) is None for field in needed.split()):
+        return []
+    return [(handle, name) for handle, name in draw(ax, mark, state) if name]

@@ -1,0 +1,111 @@
+"""What the user can set. ``name`` is the widget's trait; every other field may be an `Expr`.
+
+A control with ``kernel=True`` is offered only where a kernel answers.
+"""
+
+from dataclasses import KW_ONLY, dataclass
+
+from pca_widgets.views.values import Value
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A range of whole numbers, or of positions among ``values``.
+
+    Without a kernel it stops at ``sent``, if that is given.
+    """
+
+    name: str
+    label: Value
+    low: Value
+    high: Value
+    _: KW_ONLY
+    readout: Value = ""
+    values: Value = None
+    sent: Value = None
+
+
+@dataclass(frozen=True)
+class Toggle:
+    """A check box."""
+
+    name: str
+    label: Value
+    _: KW_ONLY
+    kernel: Value = False
+
+
+@dataclass(frozen=True)
+class Select:
+    """One of ``values``, shown as a menu or, with ``buttons``, side by side.
+
+    Without a kernel only the values in ``sent`` are offered, if that is given. ``shown`` stands in
+    for a trait's value that does not apply now. ``then`` lists (trait, `later` value) pairs to set
+    after a choice.
+    """
+
+    name: str
+    label: Value
+    values: Value
+    _: KW_ONLY
+    labels: Value = None
+    buttons: Value = False
+    sent: Value = None
+    shown: Value = None
+    then: Value = ()
+    kernel: Value = False
+
+
+@dataclass(frozen=True)
+class Checklist:
+    """Any of ``values``, in a drop-down."""
+
+    name: str
+    label: Value
+    values: Value
+    _: KW_ONLY
+    kernel: Value = False
+
+
+@dataclass(frozen=True)
+class Button:
+    """Sets the (trait, value) pairs in ``sets``, or sends ``action`` to the kernel.
+
+    It is offered only while the trait ``needs``, if given, holds something.
+    """
+
+    label: Value
+    _: KW_ONLY
+    sets: Value = ()
+    action: Value = None
+    pressed: Value = None
+    needs: Value = None
+    kernel: Value = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of text that is sent to the kernel with ``action``."""
+
+    label: Value
+    action: Value
+    _: KW_ONLY
+    hint: Value = ""
+    kernel: Value = True
+
+
+@dataclass(frozen=True)
+class Find:
+    """Picks a row by its name."""
+
+    label: Value
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Sends a file of at most ``most`` bytes to the kernel; ``refusal`` is said of a larger one."""
+
+    label: Value
+    most: Value
+    refusal: Value
+    kernel: Value = True

@@ -1,0 +1,274 @@
+"""What `SVDWidget` shows: a small matrix written out, or anything larger as pictures."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from pca_widgets.core.code import svd_steps
+from pca_widgets.core.svd import SVDResult
+from pca_widgets.views.arrays import lossless, slim
+from pca_widgets.views.colors import DIVERGING, GREYS
+from pca_widgets.views.controls import Slider
+from pca_widgets.views.marks import Bars, Line, Points, Rule
+from pca_widgets.views.scene import (
+    Axis,
+    Box,
+    Chart,
+    Gallery,
+    Grid,
+    Number,
+    Page,
+    Scene,
+    Source,
+    Sum,
+    Trace,
+    formula,
+)
+from pca_widgets.views.values import (
+    Value,
+    control,
+    join,
+    later,
+    pick,
+    product,
+    transpose,
+    when,
+    within,
+)
+from pca_widgets.views.words import as_typed, counted, fixed, number, numbered, percent
+
+#: A matrix with no side longer than this is written out.
+_LONGEST_WRITTEN = 15
+#: The longest side of a picture in the browser, and the most ranks that are sent unasked.
+_LONGEST_SHOWN = 720
+_RANKS_SENT = 480
+_FORMULA = (
+    r"A_k = \sum_{i=1}^{k} \sigma_i u_i v_i^{\top} \qquad"
+    r"\Vert A - A_k \Vert^2 = \sum_{i>k} \sigma_i^2"
+)
+K = control("rank")
+
+
+def first_rank(result: SVDResult) -> int:
+    """A rank at which the approximation is recognisable and plainly not the original."""
+    return int(np.clip(result.singular_values.shape[-1] // 20, 1, 20))
+
+
+class SVDView:
+    """The panels for one decomposition, with factors for at least ``rank`` ranks."""
+
+    def __init__(self, result: SVDResult, rank: int, *, longest: int = _LONGEST_SHOWN) -> None:
+        self.result, self.matrix = result, result.matrix
+        self.height, self.width = self.matrix.values.shape[-2:]
+        self.channels = self.matrix.values.size // (self.height * self.width)
+        self.m = min(self.height, self.width)
+        self.depth = min(self.m, -(-rank // _RANKS_SENT) * _RANKS_SENT)
+        self.ranks = np.arange(1, self.m + 1)
+        self.size = (self.height, self.width)
+        if max(self.size) > longest:
+            h, w = (max(1, round(side * longest / max(self.size))) for side in self.size)
+            self.size = (h, w)
+        #: Each rank's share of the numbers in the matrix: u, σ and v for each layer.
+        self.stored = self.ranks * (self.height + self.width + 1) / (self.height * self.width)
+        self.last_saving = int((self.stored < 1).sum())
+        self.relative = result.errors[1:] / (result.errors[0] or 1)
+
+    def spectrum(self) -> Chart:
+        """The singular values: bars for a small matrix, else curves on a log axis."""
+        values = np.atleast_2d(self.result.singular_values)
+        top = float(values.max()) or 1
+        x = Axis("i", (0.4, self.m + 0.6), scale="count")
+        if self.m <= _LONGEST_WRITTEN and self.channels == 1:
+            bars = Bars(values[0], kept=K, format=".3g")
+            return Chart("Singular values", x, Axis("σᵢ", (0, top * 1.15)), [bars], sets="rank")
+        floor = values[values > 0].min(initial=top) / 2
+        colors = ["#d55e00", "#009e73", "#0f7fc4"] if self.channels == 3 else ["accent"]
+        names = ["red", "green", "blue"] if self.channels == 3 else [None]
+        lines = [
+            Line(self.ranks, np.maximum(row, floor / 100), color=color, name=name, dash=dash)
+            for row, color, name, dash in zip(
+                values, colors, names, ["solid", "dashed", "dotted"], strict=False
+            )
+        ]
+        y = Axis("σᵢ (log scale)", (floor, top * 2), scale="log")
+        return Chart("Singular values", x, y, [*lines, Rule(x=K, color="ink")], sets="rank")
+
+    def error(self) -> Chart:
+        """The relative error and the numbers stored, against the rank."""
+        saving = self.ranks[: max(self.last_saving + 1, 2)]
+        marks = [
+            Line(self.ranks, self.relative, name="error"),
+            Line(saving, self.stored[: len(saving)], color="second", dash="dashed", name="stored"),
+            Rule(x=K, color="ink"),
+            Points(K, pick(self.relative, K - 1), size=4),
+        ]
+        x = Axis("rank k", (0.4, self.m + 0.6), scale="count")
+        y = Axis("of the original", (0, 1), scale="percent")
+        return Chart("Error and numbers stored", x, y, marks, sets="rank")
+
+    @cached_property
+    def _factors(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """UΣ and Vᵀ at the size shown. Shrinking is linear, so they make the shrunk A_k exactly."""
+        u, values, vt = self.result.factors(self.depth)
+        left = _shrunk(u * values[..., None, :], self.size[0], self.depth)
+        return slim(left), slim(_shrunk(vt, self.depth, self.size[1]))
+
+    def _picture(self, title: Value, values: Value, reach: Value = None) -> Gallery:
+        """Values in the units of the matrix or, given their ``reach``, on both sides of zero."""
+        if reach is None and not self.matrix.is_image:
+            reach = float(np.abs(self.matrix.values).max()) or 1
+        ends = (0, self.matrix.white) if reach is None else (-1 * reach, reach)
+        palette = GREYS if self.matrix.is_image else DIVERGING
+        return Gallery(title, values, (self.channels, *self.size), palette=palette, ends=ends)
+
+    @cached_property
+    def _original(self) -> NDArray[Any]:
+        values = _shrunk(self.matrix.values, *self.size)
+        exact = lossless(values)
+        return slim(values) if exact is None else exact
+
+    @cached_property
+    def _sum(self) -> Value:
+        return product(*self._factors, within(K, self.depth))
+
+    def original(self) -> Gallery:
+        """The matrix itself."""
+        return self._picture(f"Original A, {self.height:,} × {self.width:,}", self._original)
+
+    def approximation(self) -> Gallery:
+        """The sum of the first k layers."""
+        return self._picture(join("Rank-", K, " approximation"), self._sum)
+
+    def residual(self) -> Gallery:
+        """What the approximation leaves out, on a scale that does not change with k."""
+        reach = self.matrix.white / 2 if self.matrix.is_image else None
+        title = "Residual (grey is 0)" if self.matrix.is_image else "Residual"
+        return self._picture(title, self._original - self._sum, reach)
+
+    def layer(self) -> Gallery:
+        """The k-th layer by itself, stretched so that it can be seen."""
+        left, right = self._factors
+        peaks = np.abs(left).max(axis=-2) * np.abs(right).max(axis=-1)
+        reach = pick(np.atleast_2d(peaks).max(axis=0) * 0.7, K - 1)
+        layer = product(left, right, within(K, self.depth), K - 1)
+        return self._picture(join("Layer ", K, " alone, stretched"), layer, reach)
+
+    def pictures(self) -> Box:
+        """The body for an image or a large matrix."""
+        top = Box("row", [self.original(), self.approximation(), self.residual()])
+        return Box("column", [top, Box("row", [self.layer(), self.spectrum(), self.error()])])
+
+    def written_out(self) -> Box:
+        """The body for a small matrix."""
+        a, (u, values, vt) = self.matrix.values, self.result.factors(self.m)
+        rows, columns = numbered("", self.height), numbered("", self.width)
+        us, vs = numbered("u", self.m), numbered("v", self.m)
+        reach = float(np.abs(a).max())
+        spec = fixed(reach)
+        sigma = np.diag(values)
+        left = Grid("U", "= U", u, rows, us, format=".3f", kept_columns=K)
+        middle = Grid("S", "Σ", sigma, us, vs, format=".4g", kept_rows=K, kept_columns=K)
+        right = Grid("V", "Vᵀ", vt, vs, columns, format=".3f", kept_rows=K)
+        matrix = Grid(
+            "A", "A", a, rows, columns, format=as_typed(a.ravel(), reach), heat=reach, editable=True
+        )
+        i, j = control("i"), control("j")
+        cell = join("[", i + 1, ", ", j + 1, "] = ")
+        approximation = product(u * values, vt, K)
+        entry = Number(pick(pick(approximation, i), j))
+        terms = Sum([pick(u, i), values, pick(transpose(vt), j)], K)
+        sources = [
+            Source(left, row=i, first=K),
+            *(when(t >= K, None, Source(middle, t, t)) for t in range(self.m)),
+            Source(right, column=j, first=K),
+        ]
+        trace = Trace(
+            [["Each layer that is kept adds u × σ × v:"], ["Entry ", cell, terms, " = ", entry]],
+            sources,
+        )
+        near = Grid(
+            "Ak", join("Rank-", K, " approximation"), approximation, rows, columns,
+            format=spec, heat=reach, trace=later(trace),
+        )  # fmt: skip
+        norms = [f"norm {number(error)}" for error in self.result.errors]
+        residual = Grid(
+            "R", "Residual", a - approximation, rows, columns,
+            format=spec, heat=reach, shape=pick(norms, K),
+        )  # fmt: skip
+        if self.width > 4:  # Four such tables would not fit side by side.
+            factors, below = [replace(left, title="A = U"), middle, right], [matrix, near, residual]
+            return Box("column", [Box("row", factors), Box("row", below)])
+        below = [near, residual, self.spectrum()]
+        top = Box("row", [matrix, left, middle, right], [0, 0, 0, 0])
+        return Box("column", [top, Box("row", below)], [0 if self.height <= 4 else 1, 1])
+
+    def sentences(self) -> list[str]:
+        """What each rank keeps, loses and costs."""
+        result, rank = self.result, self.result.rank
+        numbers = self.height * self.width * self.channels
+        what = "image" if self.matrix.is_image else f"{self.height} × {self.width} matrix"
+        opening = (
+            "" if self.matrix.is_image and rank == self.m else f"This {what} has rank {rank}. "
+        )
+        saving = (
+            f"Beyond rank {self.last_saving} that saves nothing."
+            if self.last_saving
+            else "At this size no rank saves anything."
+        )
+        lines = []
+        for k in range(1, self.m + 1):
+            fit = (
+                f"Rank {k} reproduces it exactly"
+                if k >= rank
+                else f"Rank {k} leaves an error of {number(result.errors[k])}, "
+                f"{percent(self.relative[k - 1])} of its norm"
+            )
+            stored = k * (self.height + self.width + 1) * self.channels
+            cost = f"{stored:,} numbers, {self.stored[k - 1]:.0%} of the original's {numbers:,}"
+            lines.append(f"{opening}{fit}, and stores {cost}. {saving}")
+        return lines
+
+
+def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
+    """Each plane averaged down to this size."""
+    if planes.shape[-2:] == (height, width):
+        return planes
+    reach = max(planes.max(), -planes.min()) or 1  # Pillow works in float32.
+    resized = [
+        Image.fromarray((plane / reach).astype(np.float32)).resize(
+            (width, height), Image.Resampling.BOX
+        )
+        for plane in planes.reshape(-1, *planes.shape[-2:])
+    ]
+    return np.array(resized, dtype=float).reshape(*planes.shape[:-2], height, width) * reach
+
+
+def svd_scene(result: SVDResult, rank: int) -> Scene:
+    """The scene of `SVDWidget`."""
+    view = SVDView(result, rank)
+    small = max(view.height, view.width) <= _LONGEST_WRITTEN and view.channels == 1
+    part = list(result.notes)
+    if small:
+        part.append("Click an entry of the approximation to see its arithmetic.")
+    elif view.size != (view.height, view.width):
+        part.append(
+            f"It is shrunk to {view.size[0]} × {view.size[1]} for display; the decomposition and "
+            f"the figures are of all {counted(view.height * view.width, 'pixel')}."
+        )
+    readouts = [
+        f"{k} of {view.m}, error {percent(error)}" for k, error in enumerate(view.relative, 1)
+    ]
+    page = Page(
+        view.written_out() if small else view.pictures(),
+        sentence=pick(view.sentences(), K - 1),
+        formula=formula(_FORMULA),
+        code=svd_steps(result),
+        part=" ".join(part),
+    )
+    slider = Slider("rank", "Rank", 1, view.m, readout=pick(readouts, K - 1), sent=view.depth)
+    height = min(680, max(500, 290 + 42 * view.height)) if small else 680
+    return Scene("Low-rank approximation", page, controls=[slider], height=height)

@@ -1,0 +1,63 @@
+"""Numbers and names as they are written in a scene. ``frontend/format.js`` matches `number`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def number(value: float, spec: str = ".4g") -> str:
+    """Write a number by ".2f", ".1%" or ".4g". A "g" keeps every digit before the point."""
+    if not math.isfinite(value):
+        return "–"
+    digits, kind, size = int(spec[1:-1]), spec[-1], abs(value)
+    if kind == "g" and size and not 1e-4 <= size < 1e9:
+        mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
+        text = f"{float(mantissa):g}e{int(exponent)}"
+    elif kind == "g":
+        text = f"{size:.0f}" if size >= 10 ** (digits - 1) else f"{size:.{digits}g}"
+    else:
+        text = format(size, spec)
+    negative = value < 0 and text.strip("0.%") != ""
+    return (f"-{text}" if negative else text).replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share to one decimal, which reads 100% or 0% only when that is so."""
+    if 0.9995 <= share < 1 - 1e-12:
+        return ">99.9%"
+    if 1e-12 < share < 0.0005:
+        return "<0.1%"
+    return f"{share:.1%}".replace("100.0", "100")
+
+
+def fixed(spread: float, digits: int = 3) -> str:
+    """The format that shows numbers of this spread to about so many digits."""
+    if not 1e-6 < spread < 1e12:
+        return ".4g" if spread else ".0f"
+    return f".{max(0, digits - 1 - math.floor(math.log10(spread) + 1e-9))}f"
+
+
+def as_typed(column: NDArray[Any], spread: float) -> str:
+    """The format with the fewest decimals that shows a column as it was typed."""
+    for decimals in range(5):
+        if np.allclose(column, np.round(column, decimals), rtol=0, atol=1e-6 * min(spread, 1)):
+            return f".{decimals}f"
+    return fixed(spread or abs(float(column[0])), 4)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names joined by commas and "and"."""
+    return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun in the singular or the plural."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    """The names prefix1, prefix2, ..."""
+    return [f"{prefix}{i}" for i in range(1, count + 1)]

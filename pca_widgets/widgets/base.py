@@ -1,0 +1,166 @@
+"""What every widget shares: sending a scene, hearing the browser, and leaving the notebook."""
+
+import base64
+import os
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import anywidget
+import numpy as np
+import traitlets
+
+from pca_widgets.data.output import write_text
+from pca_widgets.render import script
+from pca_widgets.render.buffers import pack
+from pca_widgets.render.page import page
+from pca_widgets.views.scene import Scene
+from pca_widgets.views.values import State, carries, resolve
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+#: New arrays up to this many bytes travel with the scene, and the rest are not sent again.
+_LARGEST_PATCH = 1_500_000
+
+
+class BadValueError(traitlets.TraitError, ValueError):
+    """A value that a widget refuses. As a `TraitError`, it makes traitlets undo the change."""
+
+
+def one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:
+    """The allowed value that equals ``value``."""
+    if np.ndim(value) == 0 and value in allowed:
+        return allowed[allowed.index(value)]
+    some = ", ".join([*map(repr, allowed[:12]), *["..."] * (len(allowed) > 12)])
+    raise BadValueError(f"{name} must be one of {some}; got {value!r}.")
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    """``value`` as an int from ``low`` to ``high``."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    raise BadValueError(f"{name} must be a whole number from {low} to {high}; got {value!r}.")
+
+
+def synced(default: Any = None, **metadata: Any) -> Any:
+    """A control's trait. Its validator gives clearer errors than a trait type would."""
+    return traitlets.Any(default).tag(sync=True, control=True, **metadata)
+
+
+class SceneWidget(anywidget.AnyWidget):
+    """A widget that shows the scene which `_build` returns.
+
+    The browser follows every control by itself. Python builds a new scene only when the data
+    changes (`_send_scene`), or when a control asks for a part that the last scene did not carry.
+    """
+
+    #: The front-end module that shows the scene, and its own style sheets.
+    _entry: ClassVar[str] = "widget.js"
+    _styles: ClassVar[tuple[str, ...]] = ()
+
+    _esm = traitlets.Unicode().tag(sync=True)
+    _css = traitlets.Unicode().tag(sync=True)
+    _scene = traitlets.Dict().tag(sync=True)
+    _bulk = traitlets.Dict().tag(sync=True)
+    _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    _error = traitlets.Unicode().tag(sync=True)
+
+    def _build(self) -> Scene:
+        """The scene, carrying at least what the controls now ask for."""
+        raise NotImplementedError
+
+    def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
+        """Do what a button or a form in the browser asks."""
+        raise BadValueError(f"{type(self).__name__} has no action {action!r}.")
+
+    def open(self) -> None:
+        """Connect to the browser, once the arguments have proved good."""
+        if self.comm is None:
+            self._names = self.trait_names(control=True)
+            self._send_scene()
+            self._esm, self._css = script.module(self._entry), script.styles(*self._styles)
+            self.on_msg(self._hear)
+        super().open()
+
+    def close(self) -> None:
+        """Remove every view of the widget, and its state from the notebook."""
+        if getattr(self, "comm", None) is not None:
+            self.layout.close()
+            self.on_msg(self._hear, remove=True)
+        super().close()
+
+    def _controls(self) -> State:
+        return {name: getattr(self, name) for name in self.trait_names(control=True)}
+
+    def _send_scene(self) -> None:
+        self._shown = self._build()
+        text, arrays = pack(self._shown)
+        new = {key: content for key, content in arrays.items() if key not in self._bulk}
+        with self.hold_sync():
+            if not self._bulk or sum(map(len, new.values())) > _LARGEST_PATCH:
+                self._bulk, new = arrays, {}
+            self._scene = {"json": text, "arrays": new}
+
+    def _current(self) -> Scene:
+        if not carries(self._shown, self._controls()):
+            self._send_scene()
+        return self._shown
+
+    @traitlets.observe(traitlets.All)
+    def _follow(self, change: traitlets.Bunch) -> None:
+        if self.comm is not None and change.name in self._names:
+            self._current()
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        """Take values from the browser; if they are refused, say why and put the old ones back."""
+        try:
+            super().set_state(sync_data)
+        except (ValueError, traitlets.TraitError) as error:
+            self._error = str(error)
+            self.send_state([name for name in sync_data if name in self._names])
+        else:
+            self._error = ""
+
+    def _hear(self, _: object, content: dict[str, Any], buffers: list[Any]) -> None:
+        if content.get("action") == "hello":
+            self.send({"action": "hello"})  # The browser now offers what needs a kernel.
+            return
+        try:
+            self._act(content["action"], content, buffers)
+        except ValueError as error:
+            self._error = str(error)
+        else:
+            self._error = ""
+
+    def plot(self) -> "Figure":
+        """A matplotlib figure of what the widget now shows."""
+        import matplotlib.pyplot as plt
+
+        from pca_widgets.render.figure import draw_page
+
+        # pyplot teaches a notebook to show figures; once closed, this one is shown only once.
+        figure = plt.figure()
+        plt.close(figure)
+        return draw_page(self._page(), figure, self._controls())
+
+    def _page(self) -> Any:
+        return resolve(self._current().page, self._controls())
+
+    def _png(self) -> bytes:
+        from pca_widgets.render.figure import png
+
+        return png(self._page(), self._controls())
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the widget as it stands to one HTML file, which needs no kernel and no network."""
+        title = self._current().title
+        return write_text(path, page(title, self._get_embed_state(), self._png()))
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """The live widget, with a picture and a text for viewers that run no widgets."""
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        data["image/png"] = base64.b64encode(self._png()).decode()
+        data["text/plain"] = f"{self!r}\n{self._page().sentence}"
+        return data, metadata

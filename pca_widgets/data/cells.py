@@ -1,6 +1,7 @@
 """What a cell's text means: a number in some country's style, a date, or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -86,6 +87,12 @@ def given_style(decimal: str | None, thousands: str | None) -> Style | None:
     return Style(decimal or ("," if thousands == "." else "."), thousands)
 
 
+def tidy(text: str) -> str:
+    """`text` with one kind of space and one spelling of each accent: what looks alike is equal."""
+    text = " ".join(text.split())
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
 def is_missing(text: str) -> bool:
     """Whether stripped `text`, among numbers, stands for a missing one."""
     return text.lower() in _MISSING_NUMBER
@@ -110,9 +117,13 @@ class Evidence:
     commas: int = 0
     open_comma: str | None = None
     open_point: str | None = None
+    beside_whole: bool = False
 
     def add(self, texts: Iterable[str], column: str = "") -> None:
+        """Weigh the cells of one column."""
+        has_whole = has_open_point = False
         for text in texts:
+            has_whole |= len(text) in (2, 3) and text.isdecimal()
             if "." not in text and "," not in text:
                 continue
             as_point, as_comma = POINT.read(text) is not None, COMMA.read(text) is not None
@@ -122,11 +133,15 @@ class Evidence:
                 self.open_comma = self.open_comma or f"{quoted(text)} in column {quoted(column)}"
             elif as_point and as_comma:
                 self.open_point = self.open_point or f"{quoted(text)} in column {quoted(column)}"
+                has_open_point = True
+        # 875 beside 2.178 suggests that the point groups thousands.
+        self.beside_whole |= has_whole and has_open_point
 
     def style(self, *, doubt_points: bool = False) -> Style:
         """The style that the cells settle. `doubt_points` holds ``1.234`` to be open as well."""
         torn = self.points > 0 and self.commas > 0
-        doubt = self.open_comma or (self.open_point if doubt_points or torn else None)
+        doubt_points |= torn or self.beside_whole
+        doubt = self.open_comma or (self.open_point if doubt_points else None)
         # One slip, such as 2,5 among points, is named later as a stray cell.
         if doubt and min(self.points, self.commas) * 4 >= max(self.points, self.commas):
             raise DataError(

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.data.cells import tidy
 from pca_widgets.data.errors import DataError, listed, quoted
 from pca_widgets.data.table import Table
 
@@ -100,7 +101,9 @@ class Columns:
 
     def find(self, key: object, option: str) -> str:
         """The name of the column that the user means by a name, in any case, or by a position."""
-        text = str(key).strip()
+        if isinstance(key, str) and key in self._known:
+            return str(key)
+        text = tidy(str(key))
         if text in self._known:
             return text
         alike = [name for name in self.names if name.casefold() == text.casefold()]
@@ -174,7 +177,7 @@ class Columns:
 def distinct_names(headers: Iterable[object]) -> tuple[list[str], list[str]]:
     """Headers as tidy text with no name twice, and a note if any had to be renamed."""
     names = [
-        " ".join(map(str, header) if isinstance(header, tuple) else str(header).split())
+        tidy(" ".join(map(str, header)) if isinstance(header, tuple) else str(header))
         or f"Unnamed: {position}"
         for position, header in enumerate(headers)
     ]

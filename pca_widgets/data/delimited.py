@@ -33,7 +33,7 @@ def read_delimited(
     style: cells.Style | None,
 ) -> Columns:
     """The columns of a text file."""
-    content = _as_utf8(content, encoding)
+    content, notes = _as_utf8(content, encoding)
     separator = find_separator(_sample(content))
     body = find_body(split(_lines(content), separator), header=header, transpose=transpose)
     if body.width > limits.MAX_SHORTER_SIDE and not transpose:
@@ -48,15 +48,22 @@ def read_delimited(
     frame = table.to_pandas()
     frame.columns = range(body.width) if body.names is None else body.names
     columns = frame_columns(frame, style=style, doubt_points=separator == ";")
-    return replace(columns, notes=[*body.notes, *columns.notes])
+    return replace(columns, notes=[*notes, *body.notes, *columns.notes])
 
 
-def _as_utf8(content: bytes, encoding: str | None) -> bytes:
+def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    notes = []
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+        # A table is not prose, so no reading is ruled out for looking untidy.
+        match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
         text = None if match is None else str(match)
+        if match is not None and not match.encoding.startswith("utf") and not content.isascii():
+            notes.append(
+                f"The text was read as {match.encoding}. If names look wrong, pass "
+                "encoding='utf-8' or the file's own encoding."
+            )
     else:
         try:
             text = content.decode(encoding)
@@ -67,7 +74,7 @@ def _as_utf8(content: bytes, encoding: str | None) -> bytes:
             "It is not text in a known encoding, nor an xlsx, Parquet or .npy file. Save it as "
             "CSV in UTF-8, or name its encoding with encoding=."
         )
-    return text.removeprefix("\ufeff").encode()
+    return text.removeprefix("\ufeff").encode(), notes
 
 
 def _lines(content: bytes) -> Iterator[str]:
@@ -173,5 +180,5 @@ def _with_open_numbers_as_text(table: pa.Table, parser: _Parser, separator: str)
     """Where 1.234 may be a thousand, leave the reading of it to the evidence of all cells."""
     floats = [field.name for field in table.schema if field.type == pa.float64()]
     texts = [column for column in table.columns if column.type == pa.string()]
-    is_open = floats and (separator == ";" or any(_has(text, r"\d,\d") for text in texts))
+    is_open = floats and (separator != "," or any(_has(text, r"\d,\d") for text in texts))
     return parser.again(floats) if is_open else table

@@ -34,7 +34,7 @@ class _Mixed:
             codes, values = pd.factorize(series)
         except TypeError:  # Lists and dicts have no hash.
             codes, values = pd.factorize(series.map(str))
-        return cls(codes, [v.strip() if isinstance(v, str) else v for v in values.tolist()])
+        return cls(codes, [cells.tidy(v) if isinstance(v, str) else v for v in values.tolist()])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -56,8 +56,10 @@ class _Mixed:
                 numeric[value] = count
             elif not cells.is_missing(str(value)):
                 words[value] = count
-        if not words or self.is_truth:
+        if self.is_truth:
             return True
+        if not words:
+            return step > 1 or bool(numeric) or cells.MISSING_TEXT.issuperset(self.texts)
         share = sum(numeric.values()) / (sum(numeric.values()) + sum(words.values()))
         # Ticket or part numbers: many different codes, of which some happen to have no letter.
         if len(words) > 10 and share < 0.8 and all(str(v).isdecimal() for v in numeric):
@@ -207,6 +209,8 @@ def _fault(columns: Columns, name: str, column: _Mixed, rows: Sequence[int]) -> 
     known = "" if columns.row_names is None else f" ({quoted(columns.row_names[rows[0]])})"
     unlike = ", which is written unlike the other numbers" if cells.is_number(cell) else ""
     more = f" The same goes for {counted(len(rows) - 1, 'more cell')}." if len(rows) > 1 else ""
+    if rows[0] == 0 and not unlike:
+        more += " If that row is a header, remove the one above it."
     return (
         f"Column {quoted(name)} holds numbers, but row {rows[0] + 1}{known} has {quoted(cell)}"
         f"{unlike}.{more} Correct the cell or empty it, or leave the column out with features=."

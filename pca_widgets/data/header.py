@@ -15,7 +15,7 @@ COLUMNS_SEEN = 200
 _HEADINGS = frozenset(
     {*ID_NAMES, *LABEL_NAMES, "name", "sample", "subject", "group", "species", "country", "date"}
 )
-_UNIT = re.compile(r"\(.*\)|\[.*\]|units?|%|°[CF]?|[kcmµμn]?[mgsl](?:\^?[23²³])?(?:/\w+)?", re.I)
+_UNIT = re.compile(r"\(.*\)|\[.*\]|units?|[-%]|°[CF]?|[kcmµμn]?[mgsl](?:\^?[23²³])?(?:/\w+)?", re.I)
 
 Row = Sequence[str]
 
@@ -42,8 +42,8 @@ def used_width(row: Sequence[object]) -> int:
     return next((j + 1 for j in reversed(range(len(row))) if row[j] != ""), 0)
 
 
-def find_start(rows: Sequence[Row], header: bool | None) -> Start:
-    """Find the start of the table in `rows`, which are stripped and none of them blank."""
+def find_start(rows: Sequence[Row], numbers: Sequence[int], header: bool | None) -> Start:
+    """Find the start of the table in stripped `rows`, which are the lines `numbers` of a file."""
     width = usual_width(rows)
     full = [row for row in rows if used_width(row) <= width <= len(row)]
     body = full[len(full) // 3 :] if len(full) > 2 else full[-1:]
@@ -51,7 +51,11 @@ def find_start(rows: Sequence[Row], header: bool | None) -> Start:
     if not numeric:
         top = rows.index(full[0]) if full else 0
         return Start(None, top, width, top) if header is False else Start(top, top + 1, width, top)
-    first = next((i for i, row in enumerate(rows) if _is_data(row, numeric, width)), len(rows) - 1)
+    # Remarks such as "Year, 2024" hold a number, but a header follows them.
+    wide = next((i for i, row in enumerate(rows) if used_width(row) > 2 or not _is_word(row[0])), 0)
+    skipped = 0 if _is_data(rows[wide], numeric, width) else wide
+    data = (i for i in range(skipped, len(rows)) if _is_data(rows[i], numeric, width))
+    first = next(data, len(rows) - 1)
     if header is False:
         return Start(None, first, width, first)
 
@@ -59,7 +63,8 @@ def find_start(rows: Sequence[Row], header: bool | None) -> Start:
     fitting = [i for i in range(first) if _names_columns(rows[i], numeric, filled, width)]
     if fitting:
         names = [i for i in fitting if not (i - 1 in fitting and is_units(rows[i]))]
-        best = max(reversed(names), key=lambda i: _merit(rows[i], filled))
+        # Of two alike the first wins: text in the other is then named as stray, and not lost.
+        best = max(names, key=lambda i: _merit(rows[i], filled, numbers[i + 1] - numbers[i]))
         if len(rows[best]) < filled and not _are_row_names(full[-len(body) :]):
             raise _misfit(rows[best], filled)
         return Start(best, best + 1, width, fitting[0], len(rows[best]) < filled)
@@ -78,7 +83,7 @@ def find_start(rows: Sequence[Row], header: bool | None) -> Start:
 
 def is_units(row: Row) -> bool:
     """Whether a row gives units, such as ``cm`` or ``(kg)``."""
-    texts = [text for text in row if not cells.is_missing(text)]
+    texts = [text for text in row if text]
     units = sum(_UNIT.fullmatch(text) is not None for text in texts)
     return units > len(texts) / 2 and not any(map(cells.is_number, texts))
 
@@ -108,7 +113,6 @@ def _is_data(row: Row, numeric: list[int], width: int) -> bool:
     words = sum(_is_word(row[j]) for j in numeric)
     if len(numbers) == words:
         return not all(map(str.isdecimal, numbers)) or (not words and len(texts) > width / 2)
-    # "Year:, 2024" above the header is a remark.
     return len(numbers) > words and not texts[0].endswith(":")
 
 
@@ -121,10 +125,17 @@ def _names_columns(row: Row, numeric: list[int], filled: int, width: int) -> boo
     return not is_lone_title and sum(bool(row[j]) for j in numeric) >= len(numeric) / 2
 
 
-def _merit(row: Row, filled: int) -> tuple[bool, int]:
+def _merit(row: Row, filled: int, lines_to_next: int) -> tuple[int, ...]:
+    """How much more a row is like a header than like a title, the weightiest sign first."""
     names = set(row) - {""}
     lacks_corner = len(row) < filled or not row[0]
-    return not row[0].startswith("# "), len(names) + lacks_corner
+    return (
+        not row[0].startswith("# "),
+        len(names) + lacks_corner,
+        not any(map(cells.is_number, row[:COLUMNS_SEEN])),
+        lines_to_next == 1,
+        len(row[0].split()) < 3,
+    )
 
 
 def _are_row_names(rows: Sequence[Row]) -> bool:

@@ -1,7 +1,7 @@
 """Whatever a user passes as ``data``, turned into a `Table`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -87,11 +87,10 @@ def match_columns(data: Any, table: Table) -> Table:
                 f"The new data lacks {listed(absent)}. It needs every feature that was fitted, "
                 f"and has {listed(columns.names)}."
             )
+    elif not table.named and _positional(columns.names) == _positional(table.column_order) != []:
+        found = wanted  # The new rows are laid out as the fitted data was, label and all.
     elif len(columns.names) == len(wanted):
         found = columns.names
-    elif not table.named and len(columns.names) == len(table.column_order):
-        place = dict(zip(table.column_order, columns.names, strict=True))
-        found = [place[name] for name in wanted]
     else:
         found = [name for name in columns.names if columns.is_numeric(name)]
         if len(found) != len(wanted):
@@ -104,6 +103,10 @@ def match_columns(data: Any, table: Table) -> Table:
     return replace(
         new, feature_names=list(wanted), named=table.named, image_shape=table.image_shape
     )
+
+
+def _positional(names: Sequence[str]) -> list[str]:
+    return [name for name in names if name[:1] == "x" and name[1:].isdecimal()]
 
 
 def _new_columns(data: Any, table: Table) -> Columns:

@@ -19,7 +19,8 @@ _MOST_CLASSES = 50
 _MOST_HINTED_CLASSES = 12
 _UNNAMED = re.compile(r"Unnamed: 0(\.\d+)?|rownames|row\.names")
 _ENDS_IN_ID = re.compile(r".*([ _.-](id|Id|ID)|[a-z]I[dD])")
-_HAS_DATE = re.compile(r"(.*[ _.-])?date([ _.-].*)?", re.I)
+_HAS_DATE = re.compile(r"(.*[ _.-])?(date|datetime|timestamp)([ _.-].*)?", re.I)
+_COUNTERS = ("#", "no", "no.", "nr", "nr.", "row", "obs", "번호", "序号")
 _PIXEL = re.compile(r"pixel[ _]?\d+(_\d+)?|\d+x\d+", re.I)
 
 
@@ -114,6 +115,7 @@ def _build(
     aside = [name for name in kept if name not in used and name != label_name]
     if aside:
         notes.append(f"Set aside for colouring, and not analysed: {listed(aside)}.")
+    notes += _case_notes(labels)
     truths = [
         name for name in picked if name in columns.loose and columns.loose[name].dtype == bool
     ]
@@ -139,6 +141,16 @@ def _build(
         role_notes=tuple(notes),
         column_order=tuple(columns.names),
     )
+
+
+def _case_notes(labels: NDArray[Any] | None) -> list[str]:
+    """Labels that differ only in case are kept apart, because genotypes AA, Aa and aa must be."""
+    spellings: dict[str, list[str]] = {}
+    if labels is not None and labels.dtype.kind in "OU":
+        for text in dict.fromkeys(map(str, labels.tolist())):
+            spellings.setdefault(text.casefold(), []).append(text)
+    alike = next((texts for texts in spellings.values() if len(texts) > 1), None)
+    return [f"The labels {listed(alike)} differ only in case, and are kept apart."] if alike else []
 
 
 def _is_key(option: object) -> bool:
@@ -210,8 +222,11 @@ def _reserved(columns: Columns, name: str) -> str | None:
     if _ENDS_IN_ID.fullmatch(name) and columns.is_numeric(name):
         return "key" if _is_whole(np.nan_to_num(columns.column(name))) else None
     if _HAS_DATE.fullmatch(name) and columns.is_numeric(name):
-        days = np.nan_to_num(columns.column(name).astype(float), nan=2000_01_01)
-        return "date" if np.all((days > 1800_00_00) & (days < 2200_00_00)) else None
+        # Serial days, 20240131 and Unix time are all large; a day of the year is a measurement.
+        return None if np.any(columns.column(name) < 10_000) else "date"
+    if name.casefold() in _COUNTERS and name == columns.names[0] and columns.is_numeric(name):
+        counts = np.array_equal(columns.column(name), np.arange(1, columns.n_rows + 1))
+        return "counter" if counts else None
     return None
 
 

@@ -94,7 +94,7 @@ def find_body(lines: Iterable[Line], *, header: bool | None, transpose: bool = F
     limits.check_shape(0, longest)
     head += islice(rest, max(0, min(HEAD_ROWS, _HEAD_CELLS // longest) - len(head)))
     texts = [_texts(row) for _, row in head]
-    start = find_start(texts, header)
+    start = find_start(texts, [number for number, _ in head], header)
     names = None
     if start.header is not None:
         names = [""] * start.has_row_names + without_comment_mark(texts[start.header])
@@ -116,7 +116,7 @@ def find_body(lines: Iterable[Line], *, header: bool | None, transpose: bool = F
     elif data < len(texts) and _is_row_of_units(texts[data], texts[data + 1 :]):
         notes.append(f"Skipped a row of units: {quoted(_line_text(texts[data]))}.")
         data += 1
-    stripped = [(number, row) for (number, _), row in zip(head, texts, strict=True)]
+    stripped: list[Line] = [(number, row) for (number, _), row in zip(head, texts, strict=True)]
     return Body(names, start.width, stripped[data:], chain(head[data:], rest), notes)
 
 

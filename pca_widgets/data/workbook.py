@@ -45,6 +45,9 @@ def read_workbook(
     choice = f"sheet= picks another: {listed(others)}."
     try:
         columns = cell_columns(rows, header=header, transpose=transpose, style=style)
+        has_numbers = columns.faults or any(map(columns.is_numeric, columns.names))
+        if others and not (columns.n_rows and has_numbers):
+            raise DataError("There is no column of numbers.")
     except DataError as error:
         if not others:
             raise

@@ -14,7 +14,7 @@ if __name__ == "__main__":
         subprocess.run([*pip, "nox>=2025.11.12", "uv"], check=True)
     sys.path.insert(0, str(runner))
 
-import nox
+import nox  # noqa: E402
 
 nox.needs_version = ">=2025.11.12"
 nox.options.default_venv_backend = "uv|virtualenv"

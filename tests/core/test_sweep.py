@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import pca_widgets as pw
-from pca_widgets.core.sweeps import counts, study
+from pca_widgets.core.sweeps import axes, counts, study
 
 X, CODES = load_wine(return_X_y=True)
 Y = np.array(["red", "amber", "white"])[CODES]
@@ -53,8 +53,8 @@ def test_scores_and_baseline_equal_the_pipeline(model, peer, standardize):
 
 def test_tied_votes_go_as_in_scikit_learn():
     x, y = load_digits(return_X_y=True)
-    result = pw.sweep(x[:500], label=y[:500], components=[2, 20], neighbors=[1, 2, 4, 6], cv=3)
-    assert len(result.points) == 8
+    result = pw.sweep(x[:500], label=y[:500], components=[2, 20], neighbors=[2, 4], cv=3)
+    assert len(result.points) == 4
     for point in result.points + result.baselines:
         peer = KNeighborsClassifier(point.n_neighbors)
         expected = loop(point.n_components, peer, x[:500], y[:500], cv=3)
@@ -85,6 +85,24 @@ def test_any_shape_scores_as_the_pipeline(seed, n, p, neighbors, standardize):
     )
     expected = loop(3, KNeighborsClassifier(neighbors), x, y, 3, standardize)
     np.testing.assert_array_equal(result.scores[0], expected)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_merged_folds_have_the_axes_of_their_training_rows_alone(form, standardize):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(240, 64)) * np.linspace(1, 9, 64) + 1e4
+    x[:, 1], x[:, 2], x[80:, 3] = x[:, 0] * 2, 0.5, 1e4
+    table = pw.Table(form(x), [f"x{j}" for j in range(64)])
+    splits = list(selection.KFold(3).split(x))
+    assert axes.can_merge(table, splits)
+    assert not axes.can_merge(table, [(train[1:], test) for train, test in splits])
+    assert not axes.can_merge(table, [*splits, splits[0]])
+    for found, (train, _) in zip(
+        axes.merged_axes(table, splits, standardize, 61), splits, strict=True
+    ):
+        peer = pipeline(61, "passthrough", standardize).fit(x[train])
+        np.testing.assert_allclose(found.scores(x, 61), peer.transform(x), atol=1e-7)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_info
 
 import pca_widgets as pw
 from pca_widgets.core import progress
-from pca_widgets.core.sweeps import engine, plan_sweep, study
+from pca_widgets.core.sweeps import axes, engine, plan_sweep, study
 
 X, Y = load_wine(return_X_y=True)
 
@@ -38,7 +38,7 @@ def widths(monkeypatch):
 
 
 def test_one_pca_a_fold_and_one_search_a_point(monkeypatch):
-    fits = watch(monkeypatch, study, "fit_pca", lambda table: len(table.values))
+    fits = watch(monkeypatch, axes, "fit_pca", lambda table: len(table.values))
     searches = watch(monkeypatch, KNeighborsClassifier, "kneighbors", lambda _, x: x.shape[1])
     options = {"neighbors": range(1, 8), "cv": 2, "standardize": True, "baseline": False}
     pw.sweep(X, label=Y, components=[2, 5], model=["knn", GaussianNB()], **options).refine(9)

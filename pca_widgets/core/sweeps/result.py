@@ -242,7 +242,7 @@ class SweepResult:
 
     def plot(self, kind: str = "accuracy", *, ax: Any = None, **options: Any) -> Any:
         """Draw the sweep with matplotlib, on ``ax`` if one is given."""
-        from pca_widgets.render.figures import plot_sweep
+        from pca_widgets.figures import plot_sweep
 
         return plot_sweep(self, kind, ax=ax, **options)
 

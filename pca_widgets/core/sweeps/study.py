@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.maps import projector
-from pca_widgets.core.fitting.solve import open_source
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
+from pca_widgets.core.sweeps.axes import Axes, can_merge, fold_axes, merged_axes
 from pca_widgets.core.sweeps.counts import checked_counts
 from pca_widgets.core.sweeps.splits import Split
 from pca_widgets.data.columns import dense, is_sparse
@@ -47,7 +46,7 @@ class Study:
     models: dict[str, Any]
     neighbors: tuple[int, ...]
     standardize: bool
-    _axes: dict[int, tuple[Floats, Floats]] = field(default_factory=dict)
+    _axes: dict[int, Axes] = field(default_factory=dict)
 
     @cached_property
     def pca(self) -> PCAResult:
@@ -91,17 +90,14 @@ class Study:
 
     def _scores(self, fold: int, width: int) -> Floats:
         """Every row's scores (n, width) on the axes of this fold's training rows."""
-        if fold not in self._axes or self._axes[fold][1].shape[1] < width:
-            names = self.table.feature_names
-            training = Table(self.table.values[self.splits[fold][0]], names)
-            fit = fit_pca(training, standardize=self.standardize)
-            # Only the axes are kept: the fit itself holds a copy of the training rows.
-            kept = max(width, SPARE_CELLS // (len(names) * len(self.splits)))
-            self._axes[fold] = fit.mean, fit.eigenvectors[:, :kept] / fit.scale[:, None]
-        mean, weights = self._axes[fold]
-        project = partial(projector, mean, np.ascontiguousarray(weights[:, :width]))
-        scores: Floats = open_source(self.table.values).map(project, (width,))
-        return scores
+        if fold not in self._axes or self._axes[fold].weights.shape[1] < width:
+            kept = max(width, SPARE_CELLS // (len(self.table.feature_names) * len(self.splits)))
+            if can_merge(self.table, self.splits):
+                every = merged_axes(self.table, self.splits, self.standardize, kept)
+                self._axes.update(enumerate(every))
+            else:
+                self._axes[fold] = fold_axes(self.table, self.splits[fold], self.standardize, kept)
+        return self._axes[fold].scores(self.table.values, width)
 
     def _without_pca(self, train: NDArray[np.intp], test: NDArray[np.intp]) -> Part:
         from sklearn.preprocessing import StandardScaler

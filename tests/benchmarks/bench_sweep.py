@@ -1,0 +1,88 @@
+"""The classic digits study: `sweep` beside the usual loop, as it is and with ``n_jobs=-1``.
+
+Each timing is one run that starts with no worker processes.
+"""
+
+import time
+
+from joblib.externals.loky import get_reusable_executor
+from sklearn.decomposition import PCA
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from pca_widgets.core.sweeps import plan_sweep
+from tests.benchmarks.harness import Row, digits, timed
+
+COUNTS = range(1, 92, 10)
+NEIGHBORS = range(1, 11)
+
+
+def forest(trees=10):
+    return RandomForestClassifier(trees, random_state=0)
+
+
+def cold_start():
+    get_reusable_executor().shutdown()
+    return time.perf_counter()
+
+
+def ours(images, labels, **options):
+    """The seconds to the first point and to the last, and the result."""
+    start = cold_start()
+    results = plan_sweep(images, label=labels, **options).run()
+    steps = [(time.perf_counter() - start, result) for result in results]
+    return steps[0][0], *steps[-1]
+
+
+def forest_loop(images, labels, n_jobs):
+    """As the classic notebook has it: PCA before the split, which spares it four fits in five."""
+    for k in COUNTS:
+        cross_val_score(forest(), PCA(k).fit_transform(images), labels, n_jobs=n_jobs)
+
+
+def knn_loop(images, labels, n_jobs):
+    for k in COUNTS:
+        pipeline = make_pipeline(PCA(k), KNeighborsClassifier())
+        cross_val_score(pipeline, images, labels, n_jobs=n_jobs)
+
+
+def neighbors_loop(images, labels, n_jobs):
+    scores = PCA(22).fit_transform(images)
+    for count in NEIGHBORS:
+        cross_val_score(KNeighborsClassifier(count), scores, labels, n_jobs=n_jobs)
+
+
+def seconds_of(loop, images, labels, n_jobs):
+    cold_start()
+    return timed(lambda: loop(images, labels, n_jobs), repeat=1, warmup=0)
+
+
+def accuracies(result):
+    return "accuracy " + ", ".join(f"{point.mean:.4f}" for point in result.points)
+
+
+def run(data):
+    images, labels = digits(data)
+    first_points = []
+    for work, loop, goal, options in [
+        ("forest, 1, 11, ..., 91 components", forest_loop, 2, {"model": "forest"}),
+        ("knn, 1, 11, ..., 91 components", knn_loop, 2, {}),
+        ("1..10 neighbours at 22", neighbors_loop, 8, {"components": 22, "neighbors": NEIGHBORS}),
+    ]:
+        first, seconds, result = ours(images, labels, **{"components": COUNTS} | options)
+        usual = seconds_of(loop, images, labels, None)
+        yield Row(work, seconds, usual, goal, peer_name="usual loop", note=accuracies(result))
+        yield Row(work, seconds, seconds_of(loop, images, labels, -1), 1, peer_name="n_jobs=-1")
+        if len(result.components) > 1:
+            name = f"first point, {result.models[0]}"
+            first_points.append(Row(name, first, usual, 10, peer_name="usual loop"))
+    yield from first_points
+    # The rest of the study, which has no goal of its own.
+    for work, options in [
+        ("forest, 10..24 components", {"model": "forest", "components": range(10, 25)}),
+        ("forest of 100 trees, 22 components", {"model": forest(100), "components": 22}),
+    ]:
+        _, seconds, result = ours(images, labels, **options)
+        yield Row(work, seconds, note=accuracies(result))

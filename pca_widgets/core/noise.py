@@ -1,15 +1,27 @@
 """The eigenvalues that chance alone gives: the simulation behind parallel analysis."""
 
-from functools import lru_cache
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.moments import Moments
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.threads import thread_map
 
-BLOCK = 1 << 20
-"""The most random numbers that a wide table draws at a time."""
+if TYPE_CHECKING:
+    from pca_widgets.core.result import PCAResult
+
+SHUFFLED = 10
+"""Up to this many rows for each feature, the real columns are shuffled."""
+
+# Results that differ only in their signs, count or options share their moments.
+_FOUND: WeakKeyDictionary[Moments, dict[tuple[bool, int], Floats]] = WeakKeyDictionary()
 
 
 def check_seed(seed: int) -> None:
@@ -17,37 +29,38 @@ def check_seed(seed: int) -> None:
         raise ValueError(f"seed must be a whole number, 0 or more; got {seed!r}.")
 
 
-def noise_eigenvalues(variances: Floats, n: int, seed: int) -> Floats:
-    """The 95th percentile of each eigenvalue of ``n`` rows of independent normal features.
+def noise_eigenvalues(result: PCAResult, seed: int) -> Floats:
+    """The 95th percentile (m,) of each eigenvalue in tables like this one, of unrelated features.
 
-    Every simulated feature has exactly its variance in ``variances`` (p,), as it would if the real
-    column were shuffled, so unscaled data is compared with noise in the same units. The result has
-    shape (min(n, p),).
+    Each feature keeps its variance, so unscaled data is compared with noise in the same units.
     """
     check_seed(seed)
+    found, key = _FOUND.setdefault(result._solution.moments, {}), (result.standardize, int(seed))
+    if key not in found:
+        found[key] = read_only(_simulate(result, int(seed)))
+    return found[key] * float(result.variances.sum())
+
+
+def _simulate(result: PCAResult, seed: int) -> Floats:
+    """The percentiles as shares of the total variance, which no divisor changes."""
     # Largest first: the order in which the solver keeps the small eigenvalues of unlike columns.
-    spread = np.sqrt(np.sort(variances[variances > 0])[::-1], dtype=np.float64)
-    found = _simulate(spread.tobytes(), n - 1, int(seed))
-    return np.pad(found, (0, min(n, len(variances)) - len(found)))
-
-
-@lru_cache(maxsize=16)
-def _simulate(packed: bytes, freedom: int, seed: int) -> Floats:
-    """The bars for the spreads in ``packed``. Centering leaves ``freedom`` = n - 1 free rows."""
-    spread = np.frombuffer(packed)
-    p, m = len(spread), min(freedom, len(spread))
+    order = np.argsort(-result.variances, kind="stable")[: np.count_nonzero(result.variances)]
+    spread = np.sqrt(result.variances[order] / result.variances.sum())
+    n, p = result.n_samples, len(order)
+    if n <= SHUFFLED * p:
+        columns = result.rows(slice(None)).T[order]
+        columns -= result.mean[order, None]
+        scatter = partial(_shuffled_scatter, _with_lengths(columns, spread))
+    else:
+        scatter = partial(_normal_scatter, spread, n)
+    m = min(n - 1, p)
     draws = _draws(m, p)
-    batches = 1 if draws * m * p < 100_000 else min(draws, 6)
+    batches = 1 if draws * m * p < 100_000 else 6
     sizes = [len(part) for part in np.array_split(range(draws), batches)]
-    scatter = _tall_scatter if p <= freedom else _wide_scatter
     tasks = list(zip(np.random.default_rng(seed).spawn(batches), sizes, strict=True))
-    found = thread_map(
-        lambda task: np.linalg.eigvalsh(scatter(*task, spread / spread[0], freedom)),
-        tasks,
-        "Parallel analysis",
-    )
-    values = np.maximum(np.concatenate(found)[:, ::-1], 0)
-    return np.asarray(_percentile(values) * spread[0] ** 2)
+    found = thread_map(lambda task: np.linalg.eigvalsh(scatter(*task)), tasks, "Parallel analysis")
+    values = np.maximum(np.concatenate(found)[:, ::-1][:, :m], 0)
+    return np.pad(_percentile(values), (0, len(result.eigenvalues) - m))
 
 
 def _draws(m: int, p: int) -> int:
@@ -69,27 +82,29 @@ def _percentile(values: Floats) -> Floats:
     return np.asarray(values.mean(axis=0) + reach * values.std(axis=0, ddof=1))
 
 
-def _tall_scatter(rng: np.random.Generator, size: int, spread: Floats, freedom: int) -> Floats:
-    """``size`` covariance matrices (p, p), at a cost that does not depend on the number of rows.
+def _shuffled_scatter(columns: Floats, rng: np.random.Generator, size: int) -> Floats:
+    """The products, along the shorter side, of ``size`` shuffles of the ``columns`` (p, n)."""
+    tables = np.repeat(columns[None], size, axis=0)
+    rng.permuted(tables, axis=-1, out=tables)
+    return tables @ tables.mT if len(columns) < columns.shape[1] else tables.mT @ tables
 
-    By Bartlett's decomposition, the scatter matrix of normal noise is L Lᵀ, where L is normal below
-    its diagonal and the root of a chi-squared on it.
+
+def _normal_scatter(spread: Floats, n: int, rng: np.random.Generator, size: int) -> Floats:
+    """``size`` covariances (p, p) of ``n`` normal rows, at a cost that does not depend on ``n``.
+
+    With many rows, the covariances of shuffled columns are close to those of normal ones. By
+    Bartlett's decomposition these are L Lᵀ, where L is normal below its diagonal and the root of a
+    chi-squared on it.
     """
     p = len(spread)
     factor = np.zeros((size, p, p))
-    factor[:, np.tri(p, k=-1, dtype=bool)] = rng.standard_normal((size, p * (p - 1) // 2))
-    factor[:, range(p), range(p)] = np.sqrt(rng.chisquare(freedom - np.arange(p), (size, p)))
-    factor *= (spread / np.sqrt(np.vecdot(factor, factor)))[..., None]
+    below = np.flatnonzero(np.tri(p, k=-1, dtype=bool))
+    factor.reshape(size, -1)[:, below] = rng.standard_normal((size, len(below)))
+    factor[:, range(p), range(p)] = np.sqrt(rng.chisquare(n - 1 - np.arange(p), (size, p)))
+    factor = _with_lengths(factor, spread)
     return factor @ factor.mT
 
 
-def _wide_scatter(rng: np.random.Generator, size: int, spread: Floats, freedom: int) -> Floats:
-    """``size`` products of the rows (n - 1, n - 1), which have the covariance's eigenvalues."""
-    total = np.zeros((size, freedom, freedom))
-    step = max(256, BLOCK // (size * freedom))
-    for start in range(0, len(spread), step):
-        part = spread[start : start + step]
-        columns = rng.standard_normal((size, len(part), freedom))
-        columns *= (part / np.sqrt(np.vecdot(columns, columns)))[..., None]
-        total += columns.mT @ columns
-    return total
+def _with_lengths(rows: Floats, lengths: Floats) -> Floats:
+    rows *= (lengths / np.sqrt(np.vecdot(rows, rows)))[..., None]
+    return rows

@@ -39,7 +39,7 @@ def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64
         # The j-th longest of m pieces is expected to be (1/j + ... + 1/m) / m of the stick.
         return np.asarray(values.mean() * np.cumsum(1 / np.arange(m, 0, -1))[::-1])
     if rule == "parallel":
-        return noise_eigenvalues(result.variances, result.n_samples, seed)
+        return noise_eigenvalues(result, seed)
     raise ValueError(f"There is no rule {rule!r}. Choose from {', '.join(map(repr, RULES))}.")
 
 

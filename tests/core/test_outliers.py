@@ -46,7 +46,9 @@ def test_a_tiny_residual_keeps_its_digits():
     rng = np.random.default_rng(0)
     rows = rng.normal(size=(50, 3)) * [1e6, 1e5, 1e-4]
     u, s, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-    assert_allclose(pw.fit_pca(rows).outliers(2).residual, (u[:, 2] * s[2]) ** 2, rtol=1e-4)
+    # Distances near 1e-4, to within a few roundings of rows whose length is near 1e6.
+    distances = np.sqrt(pw.fit_pca(rows).outliers(2).residual)
+    assert_allclose(distances, abs(u[:, 2] * s[2]), rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize(("n", "p", "k"), [(10, 4, 2), (20, 100, 3), (500, 6, 1), (500, 6, 5)])

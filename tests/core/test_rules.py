@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 import pca_widgets as pw
 from pca_widgets.core import noise
@@ -36,13 +37,16 @@ def test_one_component_is_kept_where_none_stands_out(rule, rows):
 
 @pytest.mark.parametrize(
     ("shape", "decades"),
-    [((100, 5), 0), ((100, 5), 1), ((200, 8), 6), ((30, 90), 1), ((400, 155), 1)],
+    [((100, 5), 0), ((100, 5), 1), ((200, 8), 6), ((30, 90), 1), ((400, 155), 1), ((700, 60), 1)],
 )
 def test_parallel_analysis_agrees_with_shuffling_the_columns(shape, decades):
     rng = np.random.default_rng(0)
     rows = rng.normal(size=shape) * rng.permutation(np.logspace(0, decades, shape[1]))
     centered = rows - rows.mean(axis=0)
-    shuffled = [np.linalg.svd(rng.permuted(centered, axis=0), compute_uv=False) for _ in range(200)]
+    with threadpool_limits(1):  # Threads only slow down many small decompositions.
+        shuffled = [
+            np.linalg.svd(rng.permuted(centered, axis=0), compute_uv=False) for _ in range(200)
+        ]
     result = pw.fit_pca(rows)
     chance = np.square(shuffled)[:, : result.rank] / (len(rows) - 1)
     # One seed's bars carry their own sampling error, so judge several together.
@@ -72,21 +76,36 @@ def test_large_units_alone_are_no_component():
     assert sum(count_above(fit, "parallel") > 0 for fit in fits) <= 10
 
 
+@pytest.mark.parametrize("shape", [(100, 3000), (600, 300), (4000, 200)])
+def test_sparse_noise_has_no_component(shape):
+    rng = np.random.default_rng(0)
+    rows = sparse.csr_array(rng.random(shape) * (rng.random(shape) < 0.02))
+    assert count_above(pw.fit_pca(rows), "parallel") <= 1
+
+
+def test_other_options_get_their_own_bars():
+    threshold(WINE, "parallel")
+    for options in ({"standardize": False, "ddof": 0}, {"standardize": True, "ddof": None}):
+        fits = WINE.with_options(**options), pw.fit_pca(pw.datasets.wine(), **options)
+        assert_allclose(*(threshold(fit, "parallel") for fit in fits))
+
+
 def test_the_seed_decides():
     first = threshold(WINE, "parallel", 1)
-    noise._simulate.cache_clear()
-    assert_array_equal(threshold(WINE, "parallel", 1), first)
+    again = pw.fit_pca(pw.datasets.wine(), standardize=True, ddof=1)
+    assert_array_equal(threshold(again, "parallel", 1), first)
     assert (threshold(WINE, "parallel", 2) != first).all()
 
 
 @pytest.mark.parametrize("kind", ["sparse", "dask"])
-def test_other_containers_give_the_same(kind):
-    rows = pw.datasets.wine().values
+@pytest.mark.parametrize("n", [10, 178])
+def test_other_containers_give_the_same(kind, n):
+    rows = pw.datasets.wine().values[:n]
     if kind == "dask":
         data = pytest.importorskip("dask.array").from_array(rows, chunks=(60, 13))
     else:
         data = sparse.csr_array(rows)
-    assert_allclose(*(threshold(pw.fit_pca(x), "parallel") for x in (data, rows)))
+    assert_allclose(*(threshold(pw.fit_pca(x), "parallel") for x in (data, rows)), atol=1e-9)
 
 
 def test_bad_rule_and_seed():

@@ -15,12 +15,7 @@ def descending_eigh(gram: Floats) -> tuple[Floats, Floats]:
     Every eigenvalue is off by a few roundings of the largest; see `graded_eigh`.
     """
     values, vectors = np.linalg.eigh(gram)
-    return values[::-1].copy(), vectors[:, ::-1].copy()
-
-
-def count_resolved(values: Floats) -> int:
-    """How many of the descending eigenvalues from `descending_eigh` hold nine digits."""
-    return int(np.count_nonzero(values > RESOLVED * abs(values[0])))
+    return values[::-1].copy(), vectors[:, ::-1].copy(order="F")
 
 
 def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
@@ -30,17 +25,20 @@ def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
     matrix is restricted to them and solved again, at their own scale.
     """
     values, vectors = descending_eigh(gram)
-    split = count_resolved(values)
-    if 0 < split < len(values):
-        head, tail = vectors[:, :split], vectors[:, split:]
-        # Turn both sets by the tiny angles that remove what is left of the head in the tail.
-        angles = head.T @ (gram @ tail) / values[:split, None]
-        correction = head @ angles
-        head += tail @ angles.T
-        tail -= correction
-        values[split:], turn = graded_eigh(tail.T @ (gram @ tail))
-        tail[:] = tail @ turn
-    return values, vectors
+    # By size, because rounding in large columns can leave a negative value above the small ones.
+    drowned = np.abs(values) < RESOLVED * np.abs(values).max()
+    if not drowned.any():
+        return values, vectors
+    head, tail = vectors[:, ~drowned], vectors[:, drowned]
+    # Turn both sets by the tiny angles that remove what is left of the head in the tail.
+    angles = head.T @ (gram @ tail) / values[~drowned, None]
+    vectors[:, ~drowned] = head + tail @ angles.T
+    tail -= head @ angles
+    restricted = tail.T @ (gram @ tail)
+    values[drowned], turn = graded_eigh((restricted + restricted.T) / 2)
+    vectors[:, drowned] = tail @ turn
+    order = np.argsort(-values, kind="stable")
+    return values[order], vectors[:, order]
 
 
 def leading_signs(axes: Floats) -> Floats:

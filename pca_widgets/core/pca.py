@@ -62,12 +62,10 @@ def fit_pca(
     check_count(n_components)
     check_missing(missing)
     table = as_table(data, label=label, features=features)
+    check_count(n_components, min(table.values.shape))
     solution = solve(table, standardize=bool(standardize), ddof=ddof, missing=missing)
     result = PCAResult(solution, len(solution.eigenvalues)).with_components(n_components)
-    if (left_out := table.values.shape[0] - result.n_samples) > 0:
-        warnings.warn(
-            f"Left out {left_out:,} of {table.values.shape[0]:,} rows, which have missing values. "
-            'Pass missing="mean" to fill them in instead.',
-            stacklevel=2,
-        )
+    if result.n_samples < table.values.shape[0]:
+        note = solution.table.notes[-1]
+        warnings.warn(f"{note} Pass missing='mean' to fill them in instead.", stacklevel=2)
     return result

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats
+from pca_widgets.core.fitting.blocks import floats
 from pca_widgets.core.fitting.fields import Fields
+from pca_widgets.core.fitting.maps import new_row_projector
+from pca_widgets.core.fitting.memory import check_rows_fit
 from pca_widgets.core.fitting.options import (
     Count,
     check_count,
@@ -17,9 +21,13 @@ from pca_widgets.core.fitting.options import (
 )
 from pca_widgets.core.fitting.solve import open_source, solve_again
 from pca_widgets.data.inputs import match_columns
+from pca_widgets.data.missing import resolve_missing
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from pca_widgets.core.bootstrap import Bootstrap
+    from pca_widgets.core.outliers import Outliers
 
 _SAME: Any = object()
 
@@ -96,16 +104,24 @@ class PCAResult(Fields):
     def transform(self, data: Any) -> Floats:
         """Scores (rows, k) of new rows, whose columns are matched by name where they have names.
 
-        No row is dropped: one with a missing value has NaN scores.
+        No row is dropped. One with a missing value has NaN scores, unless the fit was told
+        ``missing="mean"`` (the gap counts as the fitted mean) or ``missing="error"``.
         """
-        source = open_source(match_columns(data, self.table).values)
-        k = self.n_components
-        scores: Floats = source.map(self._projector(k, fitted=False), (k,))
+        table, missing = match_columns(data, self.table), self._solution.missing
+        source, weights = open_source(table.values), self._weights(self.n_components)
+        make = partial(new_row_projector, self.mean, weights, missing == "mean")
+        scores: Floats = source.map(make, (self.n_components,))
+        if not source.lazy and not np.isfinite(scores).all():
+            faulty = floats(source.take(np.flatnonzero(~np.isfinite(scores).all(axis=1))))
+            if missing == "error" or np.isinf(faulty).any():
+                resolve_missing(table, "error")  # Raises, and names the cell.
         return scores
 
     def reconstruct(self, k: int | None = None) -> Floats:
         """The data (n, p) as its first ``k`` components describe it, in original units."""
         k = self.n_components if k is None else k
+        if not self.lazy:
+            check_rows_fit(self.n_samples, self.n_features)
         rebuilt = self.project(k) @ (self.eigenvectors[:, :k].T * self.scale)
         rebuilt += self.mean
         return rebuilt
@@ -122,32 +138,34 @@ class PCAResult(Fields):
 
         return field_frame(self, name)
 
-    def outliers(self, k: int | None = None) -> Any:
+    def outliers(self, k: int | None = None) -> "Outliers":
         """Each row's Hotelling's T² and residual for ``k`` components, with their limits."""
         from pca_widgets.core.outliers import outliers
 
         return outliers(self, k)
 
-    def rules(self, seed: int = 0) -> Any:
+    def rules(self, seed: int = 0) -> dict[str, int]:
         """How many components each rule would keep."""
         from pca_widgets.core.rules import rules
 
         return rules(self, seed=seed)
 
-    def bootstrap(self, *args: Any, **options: Any) -> Any:
-        """Bootstrap intervals for the eigenvalues and loadings."""
+    def bootstrap(
+        self, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
+    ) -> "Bootstrap":
+        """Bootstrap intervals at this ``level`` for the eigenvalues and loadings."""
         from pca_widgets.core.bootstrap import bootstrap
 
-        return bootstrap(self, *args, **options)
+        return bootstrap(self, n_resamples=n_resamples, level=level, seed=seed)
 
     def to_code(self, style: str = "numpy") -> str:
-        """A script that repeats this analysis without this package."""
+        """A script that repeats this analysis without this package, in the given ``style``."""
         from pca_widgets.core.code import script
 
         return script(self, style)
 
     def plot(self, kind: str = "scree", *, ax: Any = None, **options: Any) -> Any:
         """Draw a matplotlib chart of this kind, on ``ax`` if one is given."""
-        from pca_widgets.render.figures import plot_pca
+        from pca_widgets.figures import plot_pca
 
         return plot_pca(self, kind, ax=ax, **options)

@@ -1,5 +1,6 @@
 """Blocks of rows: their size, their float64 form and their fingerprint."""
 
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -12,10 +13,17 @@ from pca_widgets.data.errors import DataError
 
 Order = Literal["C", "F"]
 
+_JOINED_ROWS = 256
+
 
 def floats(values: Any) -> Floats:
     """An array or a sparse matrix as a float64 array; it may share memory with ``values``."""
     return np.asarray(dense(values), dtype=np.float64)
+
+
+def is_thin(values: Any) -> bool:
+    """Whether this is a sparse matrix with so few entries that sparse products beat dense ones."""
+    return is_sparse(values) and bool(values.nnz < 0.05 * values.shape[0] * values.shape[1])
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -25,9 +33,9 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-def block_rows(p: int) -> int:
+def block_rows(n: int, p: int) -> int:
     """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
-    return 1024 * max(1, 64 // p)
+    return 64 if n <= p else 1024 * max(1, 96 // p)
 
 
 def order_of(values: Any) -> Order:
@@ -42,22 +50,32 @@ class Shifter:
 
     def __init__(self, origin: Floats) -> None:
         self._origin = origin
-        self._buffer = self._repeated = np.empty((0, len(origin)))
+        self._buffer = np.empty(0)
+
+    @cached_property
+    def _repeated(self) -> Floats:
+        return np.tile(self._origin, _JOINED_ROWS)
 
     def __call__(self, block: Any) -> Floats:
         block = dense(block)
-        n, p = block.shape
-        if n > len(self._buffer):
-            order = order_of(block)
-            self._buffer = np.empty((n, p), order=order)
-            # NumPy's inner loop is one row long when it broadcasts, which is slow for short rows.
-            spell_out = order == "C" and p < 64 and n >= 1024
-            self._repeated = np.tile(self._origin, (n if spell_out else 1, 1))
-        out = self._buffer[:n]
+        if block.size > self._buffer.size:
+            self._buffer = np.empty(block.size)
+        out = self._buffer[: block.size].reshape(block.shape, order=order_of(block))
         if block.dtype != np.float64:
             out[:] = block
             block = out
-        np.subtract(block, self._repeated[:n], out=out)
+        n, p = block.shape
+        if (
+            p < 256
+            and n % _JOINED_ROWS == 0
+            and block.flags.c_contiguous
+            and out.flags.c_contiguous
+        ):
+            # NumPy's inner loop is one row long when it broadcasts, so short rows are joined.
+            shape = (-1, p * _JOINED_ROWS)
+            np.subtract(block.reshape(shape), self._repeated, out=out.reshape(shape))
+        else:
+            np.subtract(block, self._origin, out=out)
         return out
 
 

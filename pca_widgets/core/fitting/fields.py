@@ -233,7 +233,9 @@ class Fields:
 
     def project(self, k: int, rows: ArrayLike | slice | None = None) -> Floats:
         """Scores on the first ``k`` axes, kept or not, of all rows or of some: (rows, k)."""
-        return self._map(self._projector(k), (k,), rows)
+        weights = self._weights(k)
+        weights[:, self.rank :] = 0  # Past the rank, the rows have nothing but rounding to show.
+        return self._map(partial(maps.projector, self.mean, weights), (k,), rows)
 
     def squared_norms(self, rows: ArrayLike | slice | None = None) -> Floats:
         """The squared length of each row of `centered`, or of some: (rows,)."""
@@ -266,12 +268,10 @@ class Fields:
                 f"k must be a whole number from 0 to {len(self.eigenvalues)}, not {k!r}."
             )
 
-    def _projector(self, k: int, *, fitted: bool = True) -> Callable[[], RowFunction]:
+    def _weights(self, k: int) -> Floats:
+        """What ``rows - mean`` is multiplied by to give the first ``k`` scores: (p, k)."""
         self._check_k(k)
-        weights = np.ascontiguousarray(self.eigenvectors[:, :k] / self.scale[:, None])
-        if fitted:  # Past the rank, the fitted rows have nothing but rounding to show.
-            weights[:, self.rank :] = 0
-        return partial(maps.projector, self.mean, weights)
+        return np.ascontiguousarray(self.eigenvectors[:, :k] / self.scale[:, None])
 
     def _map(
         self,

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import Shifter, floats
+from pca_widgets.core.fitting.blocks import Shifter, floats, is_thin
 from pca_widgets.core.fitting.source import RowFunction
-from pca_widgets.data.columns import is_sparse
 
 
 def centerer(mean: Floats, scale: Floats) -> RowFunction:
@@ -18,15 +17,35 @@ def centerer(mean: Floats, scale: Floats) -> RowFunction:
 
 
 def projector(mean: Floats, weights: Floats) -> RowFunction:
-    """``(rows - mean) @ weights``."""
+    """``(rows - mean) @ weights``, reading only the columns with a weight if those are few."""
+    used = np.flatnonzero(weights.any(axis=1))
+    few = 0 < len(used) < len(mean) / 4
+    if few:
+        mean, weights = mean[used], weights[used]
     shift = Shifter(mean)
 
     def project(block: Any) -> Floats:
-        return (
-            floats(block @ weights - mean @ weights) if is_sparse(block) else shift(block) @ weights
-        )
+        block = block[:, used] if few else block
+        if is_thin(block):
+            return floats(block @ weights - mean @ weights)
+        return floats(np.dot(shift(block), weights))
 
     return project
+
+
+def new_row_projector(mean: Floats, weights: Floats, fill: bool) -> RowFunction:
+    """As `projector`, for rows that may have gaps; ``fill`` counts a gap as its column's mean."""
+    project = projector(mean, weights)
+
+    def project_new(block: Any) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores = project(block)
+            if fill and (gaps := np.flatnonzero(np.isnan(scores).any(axis=1))).size:
+                rows = floats(block[gaps])
+                scores[gaps] = project(np.where(np.isnan(rows), mean, rows))
+        return scores
+
+    return project_new
 
 
 def squarer(mean: Floats, scale: Floats) -> RowFunction:
@@ -36,7 +55,7 @@ def squarer(mean: Floats, scale: Floats) -> RowFunction:
     def square(block: Any) -> Floats:
         centered = shift(block)
         centered *= centered
-        return centered @ weights
+        return floats(np.dot(centered, weights))
 
     return square
 

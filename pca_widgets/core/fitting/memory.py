@@ -21,3 +21,12 @@ def check_room(cells: int, what: str, remedy: str) -> None:
             f"{what} needs {needed / 1e9:,.1f} GB of memory, and this machine has "
             f"{total_memory() / 1e9:,.1f} GB. {remedy}"
         )
+
+
+def check_rows_fit(n: int, width: int) -> None:
+    """Refuse a result with ``width`` numbers for each of ``n`` rows if memory cannot hold it."""
+    check_room(
+        n * width,
+        f"A table of {n:,} x {width:,} numbers",
+        "Keep fewer components, take some rows with project(k, rows), or fit a Dask array.",
+    )

@@ -9,7 +9,7 @@ from pca_widgets.core.eigen import Floats, leading_signs
 from pca_widgets.core.fitting.blocks import read_only
 from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.core.fitting.moments import Moments, divisors
-from pca_widgets.core.fitting.source import ArraySource, Source
+from pca_widgets.core.fitting.source import COPIED_BYTES, ArraySource, Source
 from pca_widgets.core.fitting.tall import tall_axes
 from pca_widgets.core.fitting.wide import center_in_place, wide_axes
 from pca_widgets.data.columns import is_dask
@@ -27,6 +27,7 @@ class Solution:
     moments: Moments
     standardize: bool
     ddof: int | None
+    missing: str
     eigenvalues: Floats
     axes: Floats
 
@@ -37,12 +38,18 @@ def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) ->
     moments, centered = _measure(source)
     if not np.isfinite(moments.squares).all():
         del centered
+        if isinstance(table.values, np.memmap):
+            check_room(
+                table.values.size,
+                "The data has missing or infinite values, and a copy without them",
+                "Clean the file first, or pass dask.array.from_array(data).",
+            )
         table = resolve_missing(table, missing)
         source = open_source(table.values)
         moments, centered = _measure(source)
     _check_spread(moments, table.feature_names)
     found = _decompose(source, moments, centered, standardize, ddof)
-    return Solution(_detached(table, source), source, moments, standardize, ddof, *found)
+    return Solution(_detached(table, source), source, moments, standardize, ddof, missing, *found)
 
 
 def solve_again(old: Solution, *, standardize: bool, ddof: int | None) -> Solution:
@@ -77,7 +84,7 @@ def _measure(source: Source) -> tuple[Moments, Floats | None]:
         )
     m = min(n, p)
     check_room(
-        m * p + 5 * m * m,
+        m * p + 7 * m * m,
         f"The PCA of {n:,} rows and {p:,} features, with all {m:,} components,",
         "Choose fewer features with features=.",
     )
@@ -116,16 +123,21 @@ def _decompose(
         squares, axes = tall_axes(source, moments, moments.scatter, scale)
     else:
         squares, axes = wide_axes(centered, moments, scale)
-    axes *= leading_signs(axes)[:, None]
+    for i in np.flatnonzero(leading_signs(axes) < 0):
+        axes[i] *= -1
     return squares / divisor, axes
 
 
 def _detached(table: Table, source: Source) -> Table:
     """The table as it was fitted, with columns of its own that later edits cannot reach."""
 
-    def own(column: Any) -> Any:
-        return read_only(column.copy()) if isinstance(column, np.ndarray) else column
+    def own(column: Any, copy: bool = True) -> Any:
+        if not isinstance(column, np.ndarray):
+            return column
+        return read_only(np.array(column) if copy else column)
 
+    # The extras may be most of a large array, and no number of the fit depends on them.
+    few = sum(column.nbytes for column in table.extras.values()) <= 4 * COPIED_BYTES
     return replace(
         table,
         values=source.values,
@@ -133,5 +145,5 @@ def _detached(table: Table, source: Source) -> Table:
         row_names=own(table.row_names),
         labels=own(table.labels),
         positions=own(table.positions),
-        extras={name: own(column) for name, column in table.extras.items()},
+        extras={name: own(column, few) for name, column in table.extras.items()},
     )

@@ -1,5 +1,6 @@
 """The rows of a fit, read a block at a time and never mixed with later edits."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol
@@ -16,8 +17,9 @@ from pca_widgets.core.fitting.blocks import (
     order_of,
     read_only,
 )
+from pca_widgets.core.fitting.memory import check_rows_fit
 from pca_widgets.core.fitting.summary import Summary, merge, summarize, summarize_shifted
-from pca_widgets.core.threads import thread_each, thread_map
+from pca_widgets.core.threads import thread_count, thread_each, thread_map
 from pca_widgets.data.columns import is_sparse
 
 RowFunction = Callable[[Any], Floats]
@@ -26,8 +28,11 @@ RowFunction = Callable[[Any], Floats]
 COPIED_BYTES = 2**21
 """Inputs up to this size are copied; larger ones are fingerprinted instead."""
 
-PART_CELLS = 2**21
-"""About how many cells make one thread's task."""
+THREADED_CELLS = 2**19
+"""Below this many cells, starting threads takes longer than the work."""
+
+PART_CELLS = 2**25
+"""The most cells in one thread's task."""
 
 
 class Source(Protocol):
@@ -72,7 +77,7 @@ class ArraySource:
         else:
             self.values = read_only(np.array(values, order="C") if self.copied else values)
         self._order = order_of(self.values)
-        self._step = block_rows(values.shape[1])
+        self._step = block_rows(*values.shape)
         self._prints: dict[int, int] = {}
 
     @property
@@ -93,6 +98,7 @@ class ArraySource:
         return self._reduce(one, width, "Refining")
 
     def map(self, make: Callable[[], RowFunction], tail: tuple[int, ...]) -> Floats:
+        check_rows_fit(self.shape[0], math.prod(tail))
         out = np.empty((self.shape[0], *tail))
 
         def fill(part: range) -> None:
@@ -114,14 +120,15 @@ class ArraySource:
         return self.map(lambda: floats, self.shape[1:])
 
     def _parts(self) -> list[range]:
-        """The starts of the blocks, in runs. They depend on the shape alone, as the result must."""
+        """The starts of the blocks, in runs of equal length: the same number for each thread."""
         n, p = self.shape
         blocks = -(-n // self._step)
-        cells = self.values.nnz * 8 if is_sparse(self.values) else n * p
-        # A part ends in work on p x p numbers, which only several times p rows repay.
-        count = max(1, min(2 * round(min(cells / PART_CELLS, n / (8 * p)) / 2), blocks))
-        if count == 1 and cells > PART_CELLS / 4:
-            count = min(2, blocks)
+        count = 1
+        if n * p > THREADED_CELLS:
+            # Each thread holds a few p x p matrices, which only several times p rows repay.
+            threads = min(thread_count(), max(2, n // (8 * p)))
+            cells = 8 * self.values.nnz + n if is_sparse(self.values) else n * p
+            count = min(blocks, threads * -(-cells // (threads * PART_CELLS)))
         edges = [blocks * i // count * self._step for i in range(count + 1)]
         return [range(edges[i], edges[i + 1], self._step) for i in range(count)]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import Shifter, floats
+from pca_widgets.core.fitting.blocks import Shifter, floats, is_thin, order_of
 from pca_widgets.data.columns import is_sparse
 
 Blocks = Callable[[], Iterable[Any]]
@@ -59,10 +59,11 @@ def summarize(rows: Any, blocks: Blocks) -> Summary:
     if n == 0:
         return Summary(0, np.zeros(p), np.zeros(p), np.zeros((p, p)))
     with np.errstate(invalid="ignore", over="ignore"):
-        if is_sparse(rows):
-            if rows.nnz < 0.05 * n * p:
-                return _summarize_sparse(rows, blocks)
-        elif rows.dtype.kind in "biu" and (summary := _summarize_bytes(n, p, blocks)):
+        if is_thin(rows):
+            return _summarize_sparse(rows, blocks)
+        # Narrow rows gain nothing as bytes, and n**2 * 2**14 must be exact in float64.
+        may_be_bytes = p >= 64 and n <= 2**19 and not is_sparse(rows)
+        if may_be_bytes and (summary := _summarize_bytes(rows, blocks)):
             return summary
         origin = _near_mean(rows)
         shift = Shifter(origin)
@@ -74,8 +75,9 @@ def summarize_shifted(origin: Floats, blocks: Iterable[Floats]) -> Summary:
     count, sums, products = 0, np.zeros(len(origin)), np.zeros((len(origin),) * 2)
     for block in blocks:
         count += len(block)
-        sums += np.ones(len(block)) @ block
-        products += block.T @ block
+        # Unlike @, dot lets other threads run even when its result is small.
+        sums += np.dot(np.ones(len(block)), block)
+        products += np.dot(block.T, block) if len(origin) < 64 else block.T @ block
     return _centered(count, origin, sums, products)
 
 
@@ -86,7 +88,7 @@ def _centered(count: int, origin: Floats, sums: Floats, products: Floats) -> Sum
 
 
 def _outer(vector: Floats) -> Floats:
-    return vector[:, None] * vector
+    return np.einsum("i,j->ij", vector, vector)
 
 
 def _near_mean(rows: Any) -> Floats:
@@ -97,22 +99,26 @@ def _near_mean(rows: Any) -> Floats:
 
 
 def _holds_bytes(block: NDArray[Any]) -> bool:
-    return block.dtype in (np.uint8, np.bool_) or 0 <= np.bitwise_or.reduce(block, axis=None) <= 255
+    if block.dtype.kind == "f":
+        return all((part.astype(np.uint8) == part).all() for part in (block[:8], block))
+    return block.dtype == np.uint8 or bool(0 <= np.bitwise_or.reduce(block, axis=None) <= 255)
 
 
-def _summarize_bytes(n: int, p: int, blocks: Blocks) -> Summary | None:
+def _summarize_bytes(rows: Any, blocks: Blocks) -> Summary | None:
     """Summarize whole numbers from 0 to 255 exactly, at float32's speed; None if they are not."""
-    if n > 2**19 or p < 64:  # n**2 * 2**14 must be exact in float64; narrow blocks gain nothing.
-        return None
+    n, p = rows.shape
     sums, products = np.zeros(p), np.zeros((p, p))
+    buffer = np.empty((min(n, EXACT_ROWS), p), np.float32, order_of(rows))
+    product = np.empty((p, p), np.float32)
     for block in blocks():
         if not _holds_bytes(block):
             return None
         for start in range(0, len(block), EXACT_ROWS):
-            shifted = block[start : start + EXACT_ROWS].astype(np.float32)
+            shifted = buffer[: len(block) - start]
+            shifted[:] = block[start : start + EXACT_ROWS]
             shifted -= 128
-            sums += np.ones(len(shifted), np.float32) @ shifted
-            products += shifted.T @ shifted
+            sums += np.dot(np.ones(len(shifted), np.float32), shifted)
+            products += np.matmul(shifted.T, shifted, out=product)
     products *= n
     products -= _outer(sums)
     products /= n

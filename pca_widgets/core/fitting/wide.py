@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, complete_axes, count_resolved, descending_eigh
+from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh
 from pca_widgets.core.fitting.moments import Moments
+
+ORTHOGONAL = 1e-5
+"""Down to this fraction of the largest eigenvalue, axes come out orthogonal to ten digits."""
 
 
 def center_in_place(rows: Floats) -> Moments:
@@ -25,26 +28,29 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
     weights = moments.varying / scale
     if (weights != 1).any():
         rows *= weights
-    noise = np.where(moments.varying, moments.noise(scale), np.inf)
+    noise = moments.noise(scale)
+    loudness = np.divide(1, noise, out=np.zeros_like(noise), where=moments.varying)
     squares = np.zeros(n)
     done, end = 0, n
     while done < end:
         # With rows = U S V', the rows of U' rows are the axes times their singular values.
         active = rows[done:end]
         values, turn = descending_eigh(active @ active.T)
+        split = np.count_nonzero(values > ORTHOGONAL * values[0])
+        turn[:, :split] /= np.sqrt(values[:split])
         _turn_in_place(active, turn.T)
-        split = count_resolved(values)
-        active[:split] /= np.sqrt(values[:split, None])
         squares[done : done + split] = values[:split]
         done += split
         # What the largest drowned is solved in the next round, unless it is only rounding.
         rest, axes = rows[done:end], rows[:done]
         for _ in range(2):
+            rest = rest[rest**2 @ loudness > 1]
             rest -= rest @ axes.T @ axes
-        real = np.flatnonzero(rest**2 @ (1 / noise) > 1)
-        end = done + real.size
-        rows[done:end] = rest[real]
-    squares[squares <= np.einsum("ij,ij,j->i", rows, rows, moments.noise(scale))] = 0
+        rest = rest[rest**2 @ loudness > 1]
+        end = done + len(rest)
+        rows[done:end] = rest
+    small = np.flatnonzero(squares[:done] <= noise.max())
+    squares[small[squares[small] <= rows[small] ** 2 @ noise]] = 0
     rows[done:] = complete_axes(rows[:done], n - done)
     order = np.argsort(-squares, kind="stable")
     moved = np.flatnonzero(order != np.arange(n))

@@ -10,7 +10,7 @@ import { picture } from "./save.js";
 const DURATION = 2000;
 
 /** How far `t` is from `start` to `stop`, eased. @param {number} t @param {number} start @param {number} stop */
-function phase(t, start, stop) {
+export function phase(t, start, stop) {
   const x = Math.max(0, Math.min(1, (t - start) / (stop - start)));
   return x * x * (3 - 2 * x);
 }

@@ -1,4 +1,5 @@
 // Evaluates the expressions of `views/values.py`.
+import { number } from "./format.js";
 import { multiplier } from "./product.js";
 import { among, arithmetic, flat, isTensor, slice, take, transpose } from "./tensor.js";
 
@@ -45,6 +46,7 @@ const OPERATIONS = {
   }),
   among: (ids, chosen) => ({ data: among(ids.data, flat(chosen)), shape: ids.shape }),
   join: (...parts) => parts.join(""),
+  written: number,
 };
 
 /**

@@ -12,6 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.views.words import number
+
 Value: TypeAlias = Any
 """A constant, an array, an `Expr`, or a list or scene node that holds these."""
 
@@ -110,6 +112,11 @@ def join(*parts: Value) -> Expr:
     return Expr("join", parts)
 
 
+def written(value: Value, spec: Value = ".4g") -> Expr:
+    """A number as text, for one that Python cannot know beforehand."""
+    return Expr("written", (value, spec))
+
+
 def later(value: Value) -> Expr:
     """A value that stays as it is until someone resolves it with more controls."""
     return Expr("later", (value,))
@@ -162,6 +169,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "product": _product,
     "among": lambda ids, chosen: np.isin(ids, chosen).astype(np.uint8),
     "join": lambda *parts: "".join(map(str, parts)),
+    "written": number,
 }
 
 

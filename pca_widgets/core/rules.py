@@ -45,8 +45,13 @@ def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64
 
 def count_above(result: PCAResult, rule: str, seed: int = 0) -> int:
     """How many components clear the rule's bar before the first that does not; it may be none."""
+    return count_over(result.eigenvalues, threshold(result, rule, seed))
+
+
+def count_over(eigenvalues: NDArray[np.float64], bar: NDArray[np.float64]) -> int:
+    """How many eigenvalues clear a bar before the first that does not."""
     # The margin keeps rounding from deciding about an eigenvalue that equals its bar.
-    clear = result.eigenvalues > threshold(result, rule, seed) * (1 + 1e-9)
+    clear = eigenvalues > bar * (1 + 1e-9)
     return int(np.logical_and.accumulate(clear).sum())
 
 

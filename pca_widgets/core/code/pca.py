@@ -16,6 +16,17 @@ STYLES = ("numpy", "sklearn")
 EXCERPT = 10
 """How many features of a wide table the covariance line takes."""
 
+_LOADINGS = "loadings = components.T * np.sqrt(eigenvalues[:k])"
+READING_LINES = {
+    "loadings": _LOADINGS,
+    "correlations": f"{_LOADINGS}\ncorrelations = loadings / np.sqrt(covariance.diagonal())[:, None]",
+    "contributions": "feature_contributions = components.T**2\n"
+    "row_contributions = scores**2 / (scores**2).sum(axis=0)",
+    "outliers": "t2 = (scores**2 / eigenvalues[:k]).sum(axis=1)\n"
+    "residual = ((centered - scores @ components) ** 2).sum(axis=1)",
+}
+"""Lines for the views that read a fit. They follow those of `numpy_steps`."""
+
 
 def numpy_steps(result: PCAResult) -> dict[str, str]:
     """One to three NumPy lines for each stage. Run in order, they need ``np``, ``X`` and ``k``."""
@@ -92,11 +103,16 @@ def _eigen(result: PCAResult) -> str:
             f"eigenvalues, V = eigenvalues[::-1]{clip}, V[:, ::-1]  # largest first"
         )
     else:
-        solve = (
-            "U, s, Vt = np.linalg.svd(centered, full_matrices=False)\n"
-            f"eigenvalues, V = s**2 / {_divisor(result)}, Vt.T"
-        )
+        solve = svd_lines(result)
     return f"{solve}\nV *= {_signs(result, m)}"
+
+
+def svd_lines(result: PCAResult) -> str:
+    """The eigenvalues and the axes, with either sign, from the SVD of the centered data."""
+    return (
+        "U, s, Vt = np.linalg.svd(centered, full_matrices=False)\n"
+        f"eigenvalues, V = s**2 / {_divisor(result)}, Vt.T"
+    )
 
 
 def _signs(result: PCAResult, count: int) -> str:

@@ -169,7 +169,7 @@ function entry({ store }) {
 
 /** @type {Maker} */
 function find(app) {
-  const input = h("input", { type: "search", size: 9 });
+  const input = h("input", { type: "search" });
   input.addEventListener("change", () => {
     const wanted = input.value.trim().toLowerCase();
     if (!app.rows || !wanted) return;

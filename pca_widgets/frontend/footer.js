@@ -2,11 +2,11 @@
 import { button, h, setText, watcher } from "./dom.js";
 import { traceLines } from "./trace.js";
 
-/** @param {App} app @param {() => void} untrace @param {HTMLElement} beside stands by the sentence @returns {Part<{page: Page, trace: Trace | null}>} */
+/** @param {App} app @param {() => void} untrace @param {HTMLElement} beside stands by the sentence @returns {Part<{page: Page, trace: Trace | null, part: string | null}>} */
 export function footer(app, untrace, beside) {
   const sentence = h("span");
-  const part = h("small");
-  const words = h("p", { class: "pw-sentence", tabindex: 0 }, sentence, " ", part);
+  const small = h("small");
+  const words = h("p", { class: "pw-sentence", tabindex: 0 }, sentence, " ", small);
   const sums = h("div", { class: "pw-sums", role: "status", tabindex: 0 });
   const traced = h("div", { class: "pw-trace" }, sums, button("×", untrace, "Close the trace"));
   const formula = h("div", { class: "pw-formula", tabindex: 0 });
@@ -31,11 +31,11 @@ export function footer(app, untrace, beside) {
       h("div", { class: "pw-said" }, words, traced, beside),
       recipe,
     ),
-    update({ page, trace }) {
+    update({ page, trace, part }) {
       [words.hidden, traced.hidden] = [Boolean(trace), !trace];
       if (newTrace(trace)) sums.replaceChildren(...(trace ? traceLines(trace) : []));
       setText(sentence, page.sentence);
-      setText(part, page.part);
+      setText(small, part || page.hint);
       setText(code, page.code);
       // The one place for markup: the views' own MathML, which holds no text of the user's.
       if (newFormula(page.formula)) formula.innerHTML = page.formula ?? "";

@@ -55,6 +55,7 @@ export function grid(app) {
   /** @type {Grid} */
   let spec;
   let sizes = { side: 0, column: 1, top: 0 };
+  let narrowest = 1;
   /** The cell that takes the focus; -1 is a header. */
   const cursor = { i: 0, j: 0 };
   const [newSpec, newWindow, newRow, newSource] = [watcher(), watcher(), watcher(), watcher()];
@@ -184,7 +185,15 @@ export function grid(app) {
       sizes.column,
       spec.columns.length,
     );
-    const fresh = newWindow(spec.values, spec.rows, spec.columns, spec.heat, ...rows, ...columns);
+    const fresh = newWindow(
+      spec.values,
+      spec.rows,
+      spec.columns,
+      spec.heat,
+      sizes.column,
+      ...rows,
+      ...columns,
+    );
     const lostFocus = fresh && build(rows, columns);
     const stop = decorate();
     if (focus || lostFocus) input.quietly(() => stop?.focus({ preventScroll: true }));
@@ -210,8 +219,9 @@ export function grid(app) {
       const [rows, columns] = [spec.rows.length, spec.columns.length];
       const wanted = measure(spec);
       // Columns may widen under a slider but never narrow, so that they do not jitter.
-      const least = newColumns(spec.columns[0], spec.rows[0]) ? 0 : sizes.column;
-      sizes = { ...wanted, column: Math.max(wanted.column, least) };
+      const least = newColumns(spec.columns[0], spec.rows[0]) ? 0 : narrowest;
+      narrowest = Math.max(wanted.column, least);
+      sizes = { ...wanted, column: narrowest };
       setText(title, spec.title);
       title.title = spec.title;
       setText(shape, spec.shape ?? `${thousands(rows)} × ${thousands(columns)}`);
@@ -228,6 +238,9 @@ export function grid(app) {
       el.style.setProperty("--pw-tall", `${sizes.top + rows * ROW + 26}px`);
     },
     draw() {
+      // Columns share any spare width. In a row of snug tables there is none to share.
+      const spare = (el.clientWidth - sizes.side - 12) / spec.columns.length;
+      sizes.column = Math.max(narrowest, Math.min(Math.floor(spare), narrowest + 26, 92));
       const row = app.store.get("row");
       if (newRow(row, spec.ids) && spec.ids) reveal(spec.ids.data.indexOf(row), null);
       const source = app.sources.find((one) => one.grid.key === spec.key);

@@ -65,9 +65,20 @@ export function box(app) {
   );
   /** @type {Part[]} */
   let parts = [];
+  let linked = false;
+  /** @param {Event} event */
+  const follow = ({ target }) => {
+    // Only the table that the user is on leads, or they would push one another.
+    if (!linked || !(target instanceof Element) || !target.matches(":hover, :focus-within")) return;
+    for (const other of el.querySelectorAll(".pw-scroll")) {
+      other.scrollTo(target.scrollLeft, target.scrollTop);
+    }
+  };
+  el.addEventListener("scroll", follow, { capture: true });
   return {
     el,
-    update({ direction, panels, weights }) {
+    update({ direction, panels, weights, together }) {
+      linked = Boolean(together);
       const shares = panels.flatMap((panel, i) => (panel ? [weights?.[i] ?? 1] : []));
       el.dataset.direction = direction;
       parts = place(panels.filter(Boolean));

@@ -152,6 +152,7 @@ interface Box {
   direction: string;
   panels: (Panel | null)[];
   weights?: number[] | null;
+  together?: boolean;
 }
 interface Multiples {
   kind: "Multiples";
@@ -180,7 +181,7 @@ interface Page {
   sentence: string;
   formula: string | null;
   code: string | null;
-  part: string | null;
+  hint: string | null;
 }
 interface Rows {
   ids: Tensor;

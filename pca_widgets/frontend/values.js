@@ -37,7 +37,12 @@ const OPERATIONS = {
     for (let i = 0; i < count; i++) data[i] = i;
     return { data, shape: [count] };
   },
-  some: (values) => (values.length ? values : null),
+  constant: (array) => array,
+  given: (value) => flat(value).length > 0,
+  span(...values) {
+    const all = values.flatMap((value) => Array.from(flat(value))).filter(Number.isFinite);
+    return [Math.min, Math.max].map((end) => all.reduce((a, b) => end(a, b)));
+  },
   head: (table, count, axis) =>
     isTensor(table) ? slice(table, 0, count, axis) : table.slice(0, count),
   stack: (...rows) => ({

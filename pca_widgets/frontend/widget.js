@@ -95,7 +95,7 @@ function build(app) {
       app.sources = /** @type {Source[]} */ (trace?.sources.filter((one) => one?.grid.key) ?? []);
       tools.update(page.tools);
       toolbar.hidden = !page.tools.length;
-      below.update({ page, trace });
+      below.update({ page, trace, part: scene.part });
       body.update(app.traced ? withSources(page.body, app.sources, app.traced.key) : page.body);
       body.draw();
       panel.ariaBusy = null;

@@ -1,4 +1,4 @@
-"""Text in a matplotlib figure: shown as typed, in a font that has its letters, and not overlapping."""
+"""Text in a matplotlib figure: as typed, in a font that has its letters, and not overlapping."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -116,11 +116,15 @@ class Notes:
 
 @dataclass(frozen=True)
 class Box:
-    """Panels in a "row" or a "column", sharing the space by ``weights``; 0 takes what it needs."""
+    """Panels in a "row" or a "column", sharing the space by ``weights``; 0 takes what it needs.
+
+    Tables that are ``together`` scroll as one.
+    """
 
     direction: Value
     panels: Value
     weights: Value = None
+    together: Value = False
 
 
 @dataclass(frozen=True)
@@ -171,8 +175,8 @@ class Page:
     sentence: Value = ""
     formula: Value = None
     code: Value = None
-    #: What part of the data is shown, where that is not all.
-    part: Value = None
+    #: Small print after the sentence.
+    hint: Value = None
 
 
 @dataclass(frozen=True)
@@ -199,6 +203,8 @@ class Scene:
     controls: Value = ()
     #: Controls that stand beside the picked row and the selection.
     on_selection: Value = ()
+    #: What part of the data is shown, where that is not all.
+    part: Value = None
     #: In pixels, where the panels are side by side.
     height: int = 680
     rows: Value = None

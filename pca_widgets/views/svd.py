@@ -267,7 +267,7 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
         sentence=pick(view.sentences(), K - 1),
         formula=formula(_FORMULA),
         code=svd_steps(result),
-        part=" ".join(part),
+        hint=" ".join(part),
     )
     slider = Slider("rank", "Rank", 1, view.m, readout=pick(readouts, K - 1), sent=view.depth)
     height = min(680, max(500, 290 + 42 * view.height)) if small else 680

@@ -67,9 +67,19 @@ def count_up(count: int) -> Expr:
     return Expr("count", (count,))
 
 
-def some(values: Value) -> Expr:
-    """A list itself, or None if it is empty."""
-    return Expr("some", (values,))
+def constant(array: Value) -> Expr:
+    """An array that is sent as it is, so that arithmetic on it happens where it is used."""
+    return Expr("constant", (array,))
+
+
+def given(value: Value) -> Expr:
+    """Whether this is a number, or a list with something in it."""
+    return Expr("given", (value,))
+
+
+def span(*values: Value) -> Expr:
+    """The least and the greatest of all these numbers."""
+    return Expr("span", values)
 
 
 def when(condition: Value, then: Value, otherwise: Value = None) -> Expr:
@@ -108,7 +118,7 @@ def among(ids: Value, chosen: Value) -> Expr:
 
 
 def join(*parts: Value) -> Expr:
-    """Texts and whole numbers as one text."""
+    """Texts, whole numbers and lists of them as one text."""
     return Expr("join", parts)
 
 
@@ -125,8 +135,8 @@ def later(value: Value) -> Expr:
 def _pick(table: Any, index: Any, axis: int) -> Any:
     if np.ndim(index):
         if isinstance(table, np.ndarray):
-            return np.take(table, index, axis)
-        return [table[position] for position in index]
+            return np.take(table, np.asarray(index, np.intp), axis)
+        return [table[int(position)] for position in index]
     if not 0 <= index < (table.shape[axis] if axis else len(table)):
         return None
     return np.take(table, int(index), axis) if axis else table[int(index)]
@@ -162,13 +172,15 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "pick": _pick,
     "within": _within,
     "count": np.arange,
-    "some": lambda values: values if len(values) else None,
+    "constant": lambda array: array,
+    "given": lambda value: np.size(value) > 0,
+    "span": lambda *values: np.array([f(np.hstack(values)) for f in (np.nanmin, np.nanmax)]),
     "head": lambda table, count, axis: table[:, :count] if axis else table[:count],
     "transpose": np.transpose,
     "stack": lambda *rows: np.array(rows, dtype=np.float64),
     "product": _product,
     "among": lambda ids, chosen: np.isin(ids, chosen).astype(np.uint8),
-    "join": lambda *parts: "".join(map(str, parts)),
+    "join": lambda *parts: "".join(",".join(map(str, np.ravel(part))) for part in parts),
     "written": number,
 }
 

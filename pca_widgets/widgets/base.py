@@ -2,7 +2,9 @@
 
 import base64
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -29,6 +31,15 @@ class BadValueError(traitlets.TraitError, ValueError):
     """A value that a widget refuses. As a `TraitError`, it makes traitlets undo the change."""
 
 
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn the core's refusal of a value into the widget's."""
+    try:
+        yield
+    except ValueError as error:
+        raise BadValueError(str(error)) from None
+
+
 def one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:
     """The allowed value that equals ``value``."""
     if np.ndim(value) == 0 and value in allowed:
@@ -44,9 +55,14 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     raise BadValueError(f"{name} must be a whole number from {low} to {high}; got {value!r}.")
 
 
+class _Control(traitlets.Any):
+    def default(self, obj: Any = None) -> Any:
+        return copy(self.default_value)  # Each widget gets a list of its own.
+
+
 def synced(default: Any = None, **metadata: Any) -> Any:
     """A control's trait. Its validator gives clearer errors than a trait type would."""
-    return traitlets.Any(default).tag(sync=True, control=True, **metadata)
+    return _Control(default).tag(sync=True, control=True, **metadata)
 
 
 class SceneWidget(anywidget.AnyWidget):
@@ -59,6 +75,8 @@ class SceneWidget(anywidget.AnyWidget):
     #: The front-end module that shows the scene, and its own style sheets.
     _entry: ClassVar[str] = "widget.js"
     _styles: ClassVar[tuple[str, ...]] = ()
+
+    _opened = False
 
     _esm = traitlets.Unicode().tag(sync=True)
     _css = traitlets.Unicode().tag(sync=True)
@@ -82,6 +100,7 @@ class SceneWidget(anywidget.AnyWidget):
             self._send_scene()
             self._esm, self._css = script.module(self._entry), script.styles(*self._styles)
             self.on_msg(self._hear)
+            self._opened = True
         super().open()
 
     def close(self) -> None:

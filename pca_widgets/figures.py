@@ -1,0 +1,123 @@
+"""What a result's ``plot`` draws: one panel of its widget, through matplotlib."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from pca_widgets.core.fitting.options import is_whole
+from pca_widgets.core.result import PCAResult
+from pca_widgets.core.svd import SVDResult
+from pca_widgets.data.inputs import match_columns
+from pca_widgets.render.figure import draw_panel
+from pca_widgets.views.pca import choose, decompose, reconstruct, scores
+from pca_widgets.views.pca.fit import Fit
+from pca_widgets.views.pca.options import DEFAULTS
+from pca_widgets.views.pca.pictures import Pictures
+from pca_widgets.views.pca.reading import Reading
+from pca_widgets.views.pca.sample import Sample
+from pca_widgets.views.pca.tables import Tables
+from pca_widgets.views.svd import SVDView, first_rank
+from pca_widgets.views.values import State, Value, resolve
+
+_POINTS = ("color", "selection")
+#: Each kind's panel, and the options that it takes.
+_PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
+    "scree": (
+        lambda fit: choose.scree(fit, choose.bars_of(fit) if fit.state["parallel"] else None),
+        ("rules", "intervals"),
+    ),
+    "cumulative": (choose.cumulative, ("variance_target",)),
+    "scores": (scores.scores, (*_POINTS, "components", "ellipses", "new_rows")),
+    "biplot": (lambda fit: Reading(fit).biplot(), (*_POINTS, "components", "new_rows")),
+    "circle": (lambda fit: Reading(fit).circle(), ("components",)),
+    "covariance": (decompose.heat_map, ()),
+    "loadings": (
+        lambda fit: Reading(fit).loading_bars(fit.state["x_component"] - 1),
+        ("component",),
+    ),
+    "contributions": (
+        lambda fit: Reading(fit).feature_bars(fit.state["x_component"] - 1),
+        ("component",),
+    ),
+    "outliers": (lambda fit: reconstruct.Distances(fit).chart(), _POINTS),
+    "reconstruction": (
+        lambda fit: (
+            Pictures(fit, Tables(fit)).mosaic()
+            if fit.sample.table.image_shape
+            else reconstruct.compared(fit)
+        ),
+        ("features", "color"),
+    ),
+    "error": (reconstruct.error_curve, ()),
+}
+_SVD = ("spectrum", "error", "original", "approximation", "residual", "layer")
+
+
+def draw(panel: Value, state: State, ax: Axes | None, title: str | None = None) -> Axes:
+    """Resolve a panel and draw it on ``ax``, or on a new figure."""
+    resolved = resolve(panel, state)
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.figure(layout="constrained").add_subplot()
+    return draw_panel(resolved if title is None else replace(resolved, title=title), ax, state)
+
+
+def check_kind(
+    kind: str, allowed: Mapping[str, tuple[str, ...]], options: Mapping[str, Any]
+) -> None:
+    """Refuse a kind that there is not, or an option that it does not take."""
+    if kind not in allowed:
+        raise ValueError(f"kind must be one of {', '.join(map(repr, allowed))}; got {kind!r}.")
+    takes = ("ax", "title", *allowed[kind])
+    for name in set(options) - set(takes):
+        raise TypeError(f"The {kind} plot has no option {name!r}. It takes {', '.join(takes)}.")
+
+
+def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """See `PCAResult.plot`."""
+    check_kind(kind, {name: ("n_components", *own) for name, (_, own) in _PCA.items()}, options)
+    sample = Sample(result)
+    k = result.n_components
+    if "n_components" in options:
+        k = result.with_components(options["n_components"]).n_components
+    elif k == sample.m and kind in ("outliers", "reconstruction", "error"):
+        k = min(2, max(1, result.rank - 1))  # With every component there would be nothing to see.
+    pair = options.get("components", (options.get("component", 1), min(2, sample.m)))
+    if np.shape(pair) != (2,) or not all(is_whole(c) and 1 <= c <= sample.m for c in pair):
+        raise ValueError(
+            f"Components are numbered from 1 to {sample.m}, as in components=(1, 2); got {pair!r}."
+        )
+    if "components" in options or "component" in options or kind in ("biplot", "circle"):
+        k = max(k, *pair)
+    color = options.get("color", sample.color_names[0] if sample.colors_by_label else None)
+    features = options.get("features", sample.first_pair)
+    for name, value, known in [
+        ("color", color, [None, *sample.color_names]),
+        *(("features", one, sample.block_names) for one in features),
+    ]:
+        if np.ndim(value) or value not in known:
+            raise ValueError(f"{name} must name one of the data's columns; got {value!r}.")
+    if len(features) != 2:
+        raise ValueError(f"features must be the names of two features; got {features!r}.")
+    state = DEFAULTS | {name: value for name, value in options.items() if name in DEFAULTS} | {
+        "n_components": k, "view": kind, "color": color, "parallel": bool(options.get("rules")),
+        "x_component": pair[0], "y_component": pair[1],
+        "x_feature": features[0], "y_feature": features[1],
+    }  # fmt: skip
+    new = options.get("new_rows")
+    fit = Fit(sample, result, state, None if new is None else match_columns(new, result.table))
+    return draw(_PCA[kind][0](fit), state, ax, options.get("title"))
+
+
+def plot_svd(result: SVDResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """See `SVDResult.plot`."""
+    check_kind(kind, dict.fromkeys(_SVD, ("rank",)), options)
+    rank, m = options.get("rank", first_rank(result)), result.singular_values.shape[-1]
+    if not (is_whole(rank) and 1 <= rank <= m):
+        raise ValueError(f"rank must be a whole number from 1 to {m}; got {rank!r}.")
+    view = SVDView(result, rank, longest=max(result.matrix.values.shape))
+    return draw(getattr(view, kind)(), {"rank": rank}, ax, options.get("title"))

@@ -1,0 +1,1 @@
+"""What `PCAWidget` and `PCAResult.plot` show."""

@@ -1,0 +1,60 @@
+"""The names that `PCAWidget`'s controls can take."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pca_widgets.views.controls import Select
+from pca_widgets.views.scene import Page
+from pca_widgets.views.values import Value, choose, control
+
+#: Each stage's views.
+VIEWS = {
+    "data": ("pictures", "cloud"),
+    "center": ("pictures", "cloud"),
+    "covariance": ("ellipse", "heat-map"),
+    "eigen": ("pictures", "axes", "svd"),
+    "choose": ("variance", "rules"),
+    "project": ("scores", "pairs", "biplot", "circle", "contributions"),
+    "reconstruct": ("pictures", "compare", "outliers"),
+}
+STAGES = tuple(VIEWS)
+#: Each convention's ``ddof``.
+CONVENTIONS = {"scikit-learn": None, "R": 1, "FactoMineR": 0}
+#: The fields of a result that the Project stage can show as a table.
+TABLES = {
+    "loadings": "Loadings",
+    "correlations": "Correlations",
+    "feature_cos2": "cos² of features",
+    "feature_contributions": "Contributions of features",
+    "row_cos2": "cos² of rows",
+    "row_contributions": "Contributions of rows",
+}
+DEFAULTS = {
+    "stage": "data",
+    "view": None,
+    "flipped": [],
+    "x_component": 1,
+    "y_component": 2,
+    "hidden": [],
+    "ellipses": False,
+    "table": "loadings",
+    "variance_target": 0.95,
+    "intervals": False,
+    "parallel": False,
+    "row": None,
+    "selection": [],
+}
+
+
+def one_view(pages: Mapping[str, Page | None]) -> Value:
+    """The page that the trait ``view`` names, or else the first, with buttons for the others."""
+    offered = {name: page for name, page in pages.items() if page is not None}
+    if len(offered) > 1:
+        labels = [
+            name.upper() if name == "svd" else name.replace("-", " ").capitalize()
+            for name in offered
+        ]
+        for name, page in offered.items():
+            switch = Select("view", "View", list(offered), labels=labels, buttons=True, shown=name)
+            offered[name] = replace(page, tools=[switch, *page.tools])
+    return choose(offered, control("view"), next(iter(offered.values())))

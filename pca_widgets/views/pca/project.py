@@ -1,0 +1,125 @@
+"""The stage Project: the rows on the new axes, and what those axes mean."""
+
+from dataclasses import replace
+
+from pca_widgets.core.code.pca import READING_LINES
+from pca_widgets.views.controls import Find, Select, Toggle
+from pca_widgets.views.pca import scores
+from pca_widgets.views.pca.fit import Fit, K
+from pca_widgets.views.pca.options import TABLES, one_view
+from pca_widgets.views.pca.reading import Reading
+from pca_widgets.views.pca.tables import Tables
+from pca_widgets.views.scene import Box, Page, formula
+from pca_widgets.views.values import Value, head, join, pick, when
+from pca_widgets.views.words import counted, percent
+
+
+def color_menu(fit: Fit) -> Select:
+    """The menu of columns that can colour the points."""
+    names = fit.sample.color_names
+    return Select(
+        "color", "Colour", [None, *names], labels=["none", *names], sent=[None, *fit.color_names]
+    )
+
+
+def _component_menus(fit: Fit, *labels: str) -> list[Value]:
+    numbers, sent = list(range(1, fit.m + 1)), [c + 1 for c in fit.scored]
+    return [
+        when(
+            K <= 1,
+            None,
+            Select(
+                f"{side}_component",
+                label,
+                head(numbers, K),
+                labels=fit.components,
+                sent=sent,
+                shown=shown + 1,
+            ),
+        )
+        for side, label, shown in zip("xy", labels, fit.plane, strict=False)
+    ]
+
+
+def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
+    """The scores, and the views that explain them."""
+    reading, x = Reading(fit), fit.plane[0]
+    menus, find = _component_menus(fit, "Across", "Up"), Find("Find a row")
+    sentences = [
+        f"Each row is now {counted(k, 'score')} in place of {counted(fit.p, 'value')}: its "
+        f"{'place along PC1' if k == 1 else 'coordinates on the kept axes'}. "
+        f"That keeps {percent(share)} of the variance."
+        for k, share in enumerate(fit.cumulative, 1)
+    ]
+    numbers = Box("column", [tables.weights, tables.scores], [0, 1])
+    groups = fit.by_color(lambda coloring: coloring.names is not None, False)
+    page = Page(
+        Box("row", [scores.scores(fit), numbers], [5, 4]),
+        tools=[
+            *menus,
+            color_menu(fit),
+            when(K <= 1, None, when(groups, Toggle("ellipses", "Ellipses"))),
+            find,
+        ],
+        sentence=pick(sentences, K - 1),
+        formula=formula(r"T = Z \, W^{\top}"),
+        code=code,
+        hint="Drag a loop around points to select them.",
+    )
+    grid = scores.pairs(fit)
+    pairs = grid and replace(page, body=Box("row", [grid]), tools=[color_menu(fit), find])
+
+    menu = Select("table", "Table", list(TABLES), labels=list(TABLES.values()))
+    chosen = Box("column", [reading.intervals(x), reading.table(tables)])
+    plane = Box("column", [when(K <= 1, None, reading.plane_table()), *chosen.panels])
+    strongest = " Only the longest arrows are drawn." if len(fit.names) > 12 else ""
+    lone = "One component has no plane, so these are its loadings. Keep two to see the "
+    biplot = Page(
+        Box("row", [reading.biplot(), plane], [5, 3]),
+        tools=[*menus, color_menu(fit), menu],
+        sentence=when(
+            K <= 1,
+            f"{lone}biplot.",
+            "Arrows at a small angle are features that rise together; a right angle means unrelated. "
+            "A row far out along an arrow is high in that feature. Trust an arrow as far as its "
+            f"cos² is near 1: faint ones point out of this plane.{strongest}",
+        ),
+        formula=formula(r"\text{loading}_{ij} = v_{ij} \sqrt{\lambda_j}"),
+        code=READING_LINES["loadings"],
+    )
+    circle = Page(
+        Box("row", [reading.circle(), plane], [5, 3]),
+        tools=[*menus, menu],
+        sentence=when(
+            K <= 1,
+            f"{lone}circle.",
+            "Each arrow ends at a feature's correlations with the two components. One that reaches "
+            f"the circle lies wholly in this plane; its squared length is its cos².{strongest}",
+        ),
+        formula=formula(r"r_{ij} = \frac{v_{ij} \sqrt{\lambda_j}}{\sqrt{C_{ii}}}"),
+        code=READING_LINES["correlations"],
+    )
+    bars = Box("row", [reading.feature_bars(x), reading.row_bars(x)])
+    contributions = Page(
+        Box("row", [bars, chosen], [7, 3]),
+        tools=[*_component_menus(fit, "Component"), menu],
+        sentence=join(
+            "The features and the rows that do most to make ",
+            pick(fit.components, x),
+            ". Each set of contributions adds up to 100%. A row far past the line pulls the axis "
+            "towards itself.",
+        ),
+        formula=formula(
+            r"\text{feature: } v_{ij}^2 \qquad \text{row: } \frac{t_{ij}^2}{\sum_r t_{rj}^2}"
+        ),
+        code=READING_LINES["contributions"],
+    )
+    return one_view(
+        {
+            "scores": page,
+            "pairs": pairs,
+            "biplot": biplot,
+            "circle": circle,
+            "contributions": contributions,
+        }
+    )

@@ -1,0 +1,109 @@
+"""Charts of the rows in the plane of two components."""
+
+from itertools import combinations
+
+import numpy as np
+
+from pca_widgets.views.arrays import slim
+from pca_widgets.views.marks import Coloring, Ellipses
+from pca_widgets.views.pca import clouds
+from pca_widgets.views.pca.fit import Fit, K
+from pca_widgets.views.scene import Axis, Chart, Multiples
+from pca_widgets.views.values import Value, choose, constant, control, pick, when
+
+#: An ellipse of this radius holds 95% of a normal group: the root of χ² with 2 degrees of freedom.
+_RADIUS = float(np.sqrt(-2 * np.log(0.05)))
+#: The most covariances of groups that are sent.
+_MOST_MOMENTS = 60_000
+
+
+def score_axis(fit: Fit, component: Value) -> Axis:
+    """A component's axis, wide enough for its scores."""
+    limits = pick(fit.score_limits, fit.slot(component)) * fit.stretch(component)
+    return Axis(pick(fit.axis_names, component), limits)
+
+
+def score_points(fit: Fit, x: Value, y: Value, scale: tuple[Value, Value] = (1, 1)) -> list[Value]:
+    """The rows and any new rows on two components, each divided by its ``scale``."""
+    marks: list[Value] = [clouds.rows(fit, fit.score(x) / scale[0], fit.score(y) / scale[1])]
+    if fit.new_scores is not None:
+        new = slim(fit.new_scores) * fit.signs
+        marks.append(
+            clouds.new_points(fit, pick(new, x, axis=1) / scale[0], pick(new, y, axis=1) / scale[1])
+        )
+    return marks
+
+
+def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
+    """Each group's ellipse, from its means and covariances on the leading components."""
+    if coloring.names is None:
+        return None
+    groups = len(coloring.names)
+    # A table of every pair would be large, so only those asked for join the first ones.
+    asked = [
+        fit.scored.index(c)
+        for side in "xy"
+        if (c := fit.state[f"{side}_component"] - 1) in fit.scored
+    ]
+    budget = _MOST_MOMENTS // len(fit.color_names)
+    places = sorted({*range(min(len(fit.scored), int(np.sqrt(budget / groups)))), *asked})
+    means, covariances = fit.sample.group_moments(coloring, [fit.scored[place] for place in places])
+    a, b = (choose({fit.scored[place]: i for i, place in enumerate(places)}, c) for c in (x, y))
+    sx, sy = fit.stretch(x), fit.stretch(y)
+    xx, xy, yy = (pick(pick(covariances, i), j) for i, j in ((a, a), (a, b), (b, b)))
+    centers = pick(means, a) * sx, pick(means, b) * sy
+    return Ellipses(
+        *centers, xx * (sx * sx), xy * (sx * sy), yy * (sy * sy), radius=_RADIUS, coloring=coloring
+    )
+
+
+def _strip(fit: Fit) -> Chart:
+    """One component, with a lane for each group."""
+    jitter = constant(fit.sample.jitter) / 400
+
+    def lanes(coloring: Coloring | None) -> list[Value]:
+        if coloring is None or coloring.names is None:
+            return [jitter + 1, Axis("", (0, 2), names=["all rows"]), 0.3]
+        axis = Axis("", (0.4, len(coloring.names) + 0.6), names=coloring.names)
+        return [jitter + coloring.codes + 1, axis, 0.5]
+
+    chosen = fit.by_color(lanes, lanes(None))
+    marks = [clouds.ORIGIN[0], clouds.rows(fit, fit.score(0), pick(chosen, 0))]
+    if fit.new_scores is not None:
+        new = fit.new_scores[:, 0] * pick(fit.signs, 0)
+        marks.append(clouds.new_points(fit, new, np.zeros(len(fit.new_scores)) + pick(chosen, 2)))
+    return Chart(
+        "Each row is now one number", score_axis(fit, 0), pick(chosen, 1), marks, zoom=True
+    )
+
+
+def scores(fit: Fit) -> Value:
+    """The scores on the two chosen components; a strip plot if only one is kept."""
+    x, y = fit.plane
+    ellipses = when(
+        control("ellipses"), fit.by_color(lambda coloring: _ellipses(fit, coloring, x, y))
+    )
+    marks = [*clouds.ORIGIN, *score_points(fit, x, y), ellipses]
+    plane = Chart(
+        "The rows on the new axes",
+        score_axis(fit, x),
+        score_axis(fit, y),
+        marks,
+        equal=True,
+        zoom=True,
+    )
+    return when(K <= 1, _strip(fit), plane)
+
+
+def pairs(fit: Fit) -> Multiples | None:
+    """Every pair of the first few components."""
+    count = min(fit.sample.scored, fit.result.rank, 4)
+    if count < 3:
+        return None
+    charts = [
+        Chart("", score_axis(fit, x), score_axis(fit, y), score_points(fit, x, y), legend=False)
+        for x, y in combinations(range(count), 2)
+    ]
+    return Multiples(
+        f"Every pair of the first {count} components", [charts[:3], charts[3:]][: count - 2]
+    )

@@ -1,0 +1,285 @@
+"""PCA in seven stages."""
+
+import difflib
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from pca_widgets.core.result import PCAResult
+from pca_widgets.data.inputs import as_table, match_columns
+from pca_widgets.data.table import Table
+from pca_widgets.views.pca.options import CONVENTIONS, VIEWS
+from pca_widgets.views.pca.stages import pca_scene
+from pca_widgets.views.scene import Scene
+from pca_widgets.widgets.analysis import Analysis, flips_in
+from pca_widgets.widgets.base import BadValueError, refusing
+from pca_widgets.widgets.pca_traits import PCATraits
+
+_MOST_NEW_CELLS = 1_000_000
+
+
+class PCAWidget(PCATraits):
+    """Step through the PCA of a table: data, center, covariance, eigen, choose, project, rebuild.
+
+    Every control is a two-way trait, and may be given as a keyword; :doc:`/reference/widgets`
+    lists them.
+
+    Parameters
+    ----------
+    data : table of shape (n, p), `PCAResult`, or a fitted PCA
+        Anything that `fit_pca` takes, or its result.
+    model : `PCA` or scikit-learn's ``PCA``, optional
+        A model that was fitted on ``data``; its signs and its count are kept. The two may come in
+        either order.
+    label, features, standardize, ddof, missing
+        As in `fit_pca`.
+    n_components : int, float or str, optional
+        Where the slider starts: a count, a fraction of the variance or a rule. By default, 2.
+    image_shape : (height, width), optional
+        Says that each row is a picture.
+    new_rows : table, optional
+        Rows to draw over the fitted ones, matched by column name. It is a trait too.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> widget = pw.PCAWidget(pw.datasets.iris(), stage="choose")
+    >>> widget.variance_target = 0.99
+    >>> widget.n_components
+    3
+    >>> widget.result.scores.shape
+    (150, 3)
+    """
+
+    new_rows = traitlets.Any()
+
+    def __init__(
+        self,
+        data: Any,
+        model: Any = None,
+        *,
+        label: Any = None,
+        features: Any = None,
+        n_components: int | float | str | None = None,
+        standardize: bool | None = None,
+        ddof: int | None = None,
+        missing: str = "drop",
+        image_shape: tuple[int, int] | None = None,
+        **traits: Any,
+    ) -> None:
+        self._check_keywords(traits)
+        columns = {"label": label, "features": features, "image_shape": image_shape}
+        self._analysis = _analyse(data, model, columns, missing, standardize, ddof)
+        self._history: list[list[int]] = []
+        self._adopting = False
+        self._kept: tuple[Any, PCAResult] | None = None
+        result = self._analysis.result
+        m = len(result.eigenvalues)
+        if n_components is None:
+            chosen = result.n_components if result.n_components < m else min(2, m)
+            n_components = traits.get("variance_target", chosen)
+        left_out = traits.pop("left_out", [])
+        if traits.get("view") is not None:
+            traits.setdefault("stage", _stage_of(traits["view"], "data"))
+        convention = next(name for name, own in CONVENTIONS.items() if own == result.ddof)
+        start = {
+            "standardize": result.standardize,
+            "convention": convention,
+            "flipped": flips_in(result),
+        }
+        super().__init__(
+            **start
+            | self._for_columns(result.standardize, {})
+            | {"n_components": n_components}
+            | traits
+        )
+        try:
+            self.left_out = left_out
+        except BadValueError:
+            self.close()
+            raise
+
+    @classmethod
+    def _check_keywords(cls, traits: dict[str, Any]) -> None:
+        known = [*cls.class_trait_names(control=True), "new_rows", "layout"]
+        for name in set(traits) - set(known):
+            others = [*known, "ddof", "missing", "image_shape"]
+            hint = "".join(
+                f" Did you mean {one!r}?" for one in difflib.get_close_matches(name, others, 1)
+            )
+            raise TypeError(f"PCAWidget has no option {name!r}.{hint}")
+
+    @property
+    def result(self) -> PCAResult:
+        """The analysis as it now stands: its rows, columns, scaling, convention, signs and count."""
+        key = (self._sample, self.convention, self.flipped, self.n_components)
+        if self._kept is None or self._kept[0] != key:
+            result = self._sample.result.with_options(ddof=CONVENTIONS[self.convention])
+            if self.flipped:
+                result = result.with_signs([c - 1 for c in self.flipped])
+            self._kept = key, result.with_components(self.n_components)
+        return self._kept[1]
+
+    def to_code(self, style: str = "numpy") -> str:
+        """A script in ``"numpy"`` or ``"sklearn"`` style that repeats the present analysis."""
+        return self.result.to_code(style)
+
+    def _build(self) -> Scene:
+        return pca_scene(self._analysis.sample, self._controls(), self._new_table(self.new_rows))
+
+    def _new_table(self, rows: Any) -> Table | None:
+        table = None if rows is None else match_columns(rows, self._analysis.result.table)
+        if table is not None and np.prod(table.values.shape) > _MOST_NEW_CELLS:
+            raise BadValueError(
+                f"new_rows may have at most {_MOST_NEW_CELLS:,} cells. Pass fewer rows."
+            )
+        return table
+
+    @traitlets.validate("new_rows")
+    def _valid_new_rows(self, proposal: traitlets.Bunch) -> Any:
+        with refusing():
+            self._new_table(proposal.value)
+        return proposal.value
+
+    @traitlets.observe("new_rows")
+    def _show_new_rows(self, _: traitlets.Bunch) -> None:
+        if self._opened and not self._adopting:
+            self._send_scene()
+
+    @traitlets.observe("variance_target")
+    def _meet_target(self, change: traitlets.Bunch) -> None:
+        # The browser moves the slider itself.
+        if self._opened and "n_components" not in self._property_lock:
+            self.n_components = change.new
+
+    @traitlets.observe("view")
+    def _go_to_view(self, change: traitlets.Bunch) -> None:
+        if self._opened and change.new is not None:
+            self.stage = _stage_of(change.new, self.stage)
+
+    @traitlets.observe("features", "label", "left_out")
+    def _follow_refit(self, change: traitlets.Bunch) -> None:
+        if not self._opened or self._adopting:
+            return
+        before, analysis = self._analysis, self._refit()
+        flips = []
+        if change.name == "left_out":
+            self._history.append(change.old)
+        if analysis.columns[0] == before.columns[0]:
+            steady = analysis.sample(self.standardize).result.aligned_to(self.result)
+            flips = flips_in(steady)
+        if analysis is not before:
+            self._adopt(analysis, flipped=flips)
+
+    def _for_columns(self, standardize: bool, old: dict[str, Any]) -> dict[str, Any]:
+        """The traits that name columns; ``old`` values stay where they still apply."""
+        sample, (features, label) = self._analysis.sample(standardize), self._analysis.columns
+        pair = [old.get("x_feature"), old.get("y_feature")]
+        x, y = pair if set(pair) <= set(sample.block_names) else sample.first_pair
+        same = bool(old) and old["color"] in [None, *sample.color_names] and old["label"] == label
+        color = old["color"] if same else label
+        return {
+            "features": list(features),
+            "label": label,
+            "x_feature": x,
+            "y_feature": y,
+            "color": color,
+        }
+
+    def _adopt(self, analysis: Analysis, **changes: Any) -> None:
+        """Show another analysis, keeping each control that still makes sense."""
+        old = {**self._controls(), "label": self._analysis.columns[1]}
+        self._analysis, self._adopting = analysis, True
+        m, positions = self._sample.m, analysis.result.positions
+        changes = self._for_columns(self.standardize, old) | {
+            "left_out": analysis.left_out,
+            "n_components": min(self.n_components, m),
+            "x_component": self.x_component if self.x_component <= m else 1,
+            "y_component": self.y_component if self.y_component <= m else 2,
+            "row": self.row if self.row is not None and self.row in positions else None,
+            "selection": np.intersect1d(np.array(self.selection, int), positions).tolist(),
+        } | changes  # fmt: skip
+        try:
+            self._new_table(self.new_rows)
+        except ValueError:
+            changes["new_rows"] = None
+        try:
+            with self.hold_sync():
+                # All at once, since each is checked against the others.
+                with self.cross_validation_lock:
+                    for name, value in changes.items():
+                        setattr(self, name, value)
+                self._send_scene()
+        finally:
+            self._adopting = False
+
+    def _current(self) -> Scene:
+        return self._shown if self._adopting else super()._current()
+
+    def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
+        if action == "leave out":
+            self.left_out = [*self.left_out, *self.selection]
+        elif action == "undo":
+            self.left_out = self._history[-1] if self._history else []
+            del self._history[-2:]
+        elif action == "open":
+            from pca_widgets.data.files import read_upload
+
+            table = read_upload(content["name"], bytes(buffers[0]))
+            analysis = Analysis.of(table, self._analysis.missing, standardize=self.standardize)
+            self._history.clear()
+            self._adopt(
+                analysis,
+                flipped=[],
+                row=None,
+                selection=[],
+                hidden=[],
+                intervals=False,
+                parallel=False,
+            )
+        else:
+            super()._act(action, content, buffers)
+
+    def __repr__(self) -> str:
+        return f"PCAWidget({self.result!r}, stage={self.stage!r})"
+
+
+def _stage_of(view: str, present: str) -> str:
+    """The stage that has this view; ``present`` if it does, or if none does."""
+    stages = [stage for stage, views in VIEWS.items() if view in views]
+    return present if present in stages or not stages else stages[0]
+
+
+def _analyse(
+    data: Any,
+    model: Any,
+    columns: dict[str, Any],
+    missing: str,
+    standardize: bool | None,
+    ddof: int | None,
+) -> Analysis:
+    """The first analysis, from data, a finished result, or data with a fitted model."""
+    if model is not None and hasattr(data, "get_params"):
+        data, model = model, data
+    if model is None and not isinstance(data, PCAResult):
+        if hasattr(data, "get_params"):
+            raise TypeError("A model keeps no data. Pass both: PCAWidget(data, model).")
+        scaled = False if standardize is None else standardize
+        return Analysis.of(as_table(data, **columns), missing, standardize=scaled, ddof=ddof)
+    if model is not None:
+        if not hasattr(model, "get_params"):
+            raise TypeError(
+                f"model must be a PCA, not {type(model).__name__}. Give options by name, as in label=."
+            )
+        from pca_widgets.core.estimator import result_from
+
+        result = result_from(model, as_table(data, **columns))
+    elif given := [name for name, value in columns.items() if value is not None]:
+        raise TypeError(f"{given[0]} cannot change a finished result. Pass the data instead.")
+    else:
+        result = data
+    if standardize is not None or ddof is not None:
+        scaled = result.standardize if standardize is None else standardize
+        result = result.with_options(standardize=scaled, ddof=result.ddof if ddof is None else ddof)
+    return Analysis(result.table, result, missing)

@@ -157,6 +157,7 @@ def _run_svd(options: argparse.Namespace, page: Path) -> None:
     result = widget.result
     height, width = result.matrix.values.shape[-2:]
     _print_notes(f"{height:,} x {width:,} pixels", result.notes)
+    # A colour image has a spectrum for each channel; their squares add up.
     squares = (result.singular_values**2).reshape(-1, min(height, width)).sum(axis=0)
     _print_shares("rank ", "singular value", squares**0.5, squares / (squares.sum() or 1))
 

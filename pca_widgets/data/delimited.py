@@ -3,25 +3,30 @@
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.frames import frame_columns
-from pca_widgets.data.rows import HEAD_ROWS, Body, find_body, is_footer
+from pca_widgets.data.rows import HEAD_ROWS, Body, find_body, is_footer, without_bare_total
 from pca_widgets.data.separators import find_separator, split
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp949", "gb18030", "cp932"]
 _SAMPLE_CHARACTERS = 50_000
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES_A_COLUMN = 4000
 # Below this size, checking each row in Python takes no time worth saving.
-_DIRECT_BYTES = 1 << 18
+_UNTIDIED_BYTES = 1 << 18
 
 
 def read_delimited(
@@ -39,16 +44,25 @@ def read_delimited(
     if body.width > limits.MAX_SHORTER_SIDE and not transpose:
         limits.check_shape(content.count(b"\n"), body.width)
     style = style or _style_of_head(body)
-    parser = _Parser(body.width, (style or cells.POINT).decimal)
-    table = None if transpose else _read_directly(content, separator, body, parser)
+    decimal, table = (style or cells.POINT).decimal, None
+    if len(content) >= _UNTIDIED_BYTES and body.head and separator[0] != " " and not transpose:
+        start = sum(len(line.encode()) for line in islice(_lines(content), body.head[0][0] - 1))
+        rows = _Rows(content, start, separator, body.width, decimal)
+        table = _parse_untidied(rows, body)
     if table is None:
-        table = parser.read(_tidied(body), ",")
+        rows = _Rows(_tidied(body), 0, ",", body.width, decimal)
+        table = rows.parse({})
     if style is None:
-        table = _with_open_numbers_as_text(table, parser, separator)
-    frame = table.to_pandas()
-    frame.columns = range(body.width) if body.names is None else body.names
+        table = _with_open_numbers_as_text(table, rows, separator)
+    frame = without_bare_total(table.to_pandas(), body.notes)
+    frame.columns = pd.Index(range(body.width) if body.names is None else body.names)
     columns = frame_columns(frame, style=style, doubt_points=separator == ";")
-    return replace(columns, notes=[*notes, *body.notes, *columns.notes])
+    return replace(
+        columns,
+        block=_widened(columns.block),
+        loose={name: _widened(column) for name, column in columns.loose.items()},
+        notes=[*notes, *body.notes, *columns.notes],
+    )
 
 
 def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
@@ -104,28 +118,30 @@ def _style_of_head(body: Body) -> cells.Style | None:
     return cells.POINT if evidence.points else cells.COMMA
 
 
-class _Parser:
-    """Arrow's CSV reader: exact, on every core, and strict about the length of a row."""
+@dataclass(frozen=True)
+class _Rows:
+    """Rows of data and nothing else, for Arrow's reader: exact, parallel and strict."""
 
-    def __init__(self, width: int, decimal: str) -> None:
-        self.names = [str(j) for j in range(width)]
-        self.decimal = decimal
-        self.source: tuple[bytes | memoryview, str] = (b"", ",")
+    content: bytes
+    start: int
+    separator: str
+    width: int
+    decimal: str
 
-    def read(self, content: bytes | memoryview, separator: str) -> pa.Table:
-        self.source = content, separator
-        return self.again([])
-
-    def again(self, as_text: list[str]) -> pa.Table:
-        content, separator = self.source
+    def parse(self, types: dict[int, pa.DataType]) -> pa.Table:
+        """The table, with the `types` given for some columns and inferred for the rest."""
         return pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(content)),
+            pa.BufferReader(pa.py_buffer(self.content).slice(self.start)),
             pyarrow.csv.ReadOptions(
-                column_names=self.names, block_size=max(_BLOCK_BYTES, 200 * len(self.names))
+                column_names=[str(j) for j in range(self.width)],
+                block_size=min(1 << 30, max(_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN * self.width)),
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                newlines_in_values=self.content.find(b'"', self.start) >= 0,
+            ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(as_text, pa.string()),
+                column_types={str(j): kind for j, kind in types.items()},
                 null_values=sorted(cells.MISSING_TEXT),
                 true_values=[],
                 false_values=[],
@@ -134,19 +150,30 @@ class _Parser:
         )
 
 
-def _read_directly(content: bytes, separator: str, body: Body, parser: _Parser) -> pa.Table | None:
-    """The table of a large file whose rows need no tidying, or None if some do."""
-    if len(content) < _DIRECT_BYTES or separator.startswith(" ") or not body.head:
-        return None
-    start = sum(len(line.encode()) for line in islice(_lines(content), body.head[0][0] - 1))
-    try:
-        table = parser.read(memoryview(content)[start:], separator)
-    except pa.ArrowInvalid:
-        return None
-    last = ["" if (cell := column[-1].as_py()) is None else cell for column in table.columns]
-    texts = [column for column in table.columns if column.type == pa.string()]
-    is_odd = is_footer(last, body.width) or any(_has(text, r'[\r\n]|^ +"|^#') for text in texts)
-    return None if is_odd or _has_blank_row(table) else table
+def _parse_untidied(rows: _Rows, body: Body) -> pa.Table | None:
+    """The table of a file whose rows need no tidying, or None if some do."""
+    head = [row for _, row in body.head if len(row) == body.width]
+    # Pixels and counts parse in a quarter of the memory, and so much faster, as 16-bit numbers.
+    narrow = {
+        j: pa.int16()
+        for j, column in enumerate(zip(*head, strict=True))
+        if all(len(text) <= 3 and text.isdecimal() for text in column)
+    }
+    for types in [narrow, {}] if len(narrow) > body.width / 2 else [{}]:
+        try:
+            table = rows.parse(types)
+        except pa.ArrowInvalid:
+            continue
+        last = ["" if (cell := column[-1].as_py()) is None else cell for column in table.columns]
+        texts = [column for column in table.columns if column.type == pa.string()]
+        is_odd = is_footer(last, body.width) or any(_has(t, r'[\r\n]|^ +"|^#') for t in texts)
+        return None if is_odd or _has_blank_row(table) else table
+    return None
+
+
+def _widened(array: NDArray[Any]) -> NDArray[Any]:
+    """Users do arithmetic on a table's values, which must not overflow."""
+    return array.astype(np.int64) if array.dtype == np.int16 else array
 
 
 def _has(column: pa.ChunkedArray, pattern: str) -> bool:
@@ -176,9 +203,9 @@ def _tidied(body: Body) -> bytes:
         return buffer.getvalue()
 
 
-def _with_open_numbers_as_text(table: pa.Table, parser: _Parser, separator: str) -> pa.Table:
+def _with_open_numbers_as_text(table: pa.Table, rows: _Rows, separator: str) -> pa.Table:
     """Where 1.234 may be a thousand, leave the reading of it to the evidence of all cells."""
-    floats = [field.name for field in table.schema if field.type == pa.float64()]
+    floats = [j for j, field in enumerate(table.schema) if field.type == pa.float64()]
     texts = [column for column in table.columns if column.type == pa.string()]
     is_open = floats and (separator != "," or any(_has(text, r"\d,\d") for text in texts))
-    return parser.again(floats) if is_open else table
+    return rows.parse(dict.fromkeys(floats, pa.string())) if is_open else table

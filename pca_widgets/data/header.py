@@ -157,7 +157,8 @@ def _numbers_are_names(row: Row, numeric: list[int], below: Sequence[Row]) -> bo
     """Whether a first row of numbers is a header: years, wavelengths, or pandas' 0, 1, 2."""
     if not below:
         return False
-    if row[0].casefold() in _HEADINGS and row[0] != below[0][0]:
+    ends = (0, min(len(row), *map(len, below)) - 1)
+    if any(row[j].casefold() in _HEADINGS and all(r[j] != row[j] for r in below) for j in ends):
         return True
     corner = [other[0] for other in below]
     is_index = all(map(_is_word, corner)) or (
@@ -172,7 +173,8 @@ def _numbers_are_names(row: Row, numeric: list[int], below: Sequence[Row]) -> bo
         if len(values) >= fewest and test(values):
             if test is _are_counts and len(values) < 5:
                 # A few small whole numbers may well be data, unless the rest has fractions.
-                return all(any(v % 1 for v in column) for column in zip(*others, strict=True))
+                fractions = [any(v % 1 for v in column) for column in zip(*others, strict=True)]
+                return all(fractions) or (any(fractions) and values[0] == 0 and len(values) > 2)
             if sum(map(test, others)) <= len(others) // 5:
                 return True
     return False

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from pca_widgets.data import cells, limits
 from pca_widgets.data.errors import DataError, counted, listed, quoted
 from pca_widgets.data.header import (
@@ -22,10 +25,10 @@ _HEAD_CELLS = 20_000
 _FEWEST_HEAD_ROWS = 20
 _RULE = re.compile(r":?[-=+]{3,}:?")
 _SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|median|sd|std|stdev|min|max"
-    r"|합계|평균|合计|总计|合計|平均):?",
-    re.I,
+    r"((grand )?totals?|sum|mean|average|median|합계|평균|合计|总计|合計|平均):?", re.I
 )
+# These are also a name and a state, so they mark a footer only beside another one.
+_MAYBE_SUMMARY = ("min", "max", "sd", "std", "stdev")
 
 # A row with its line's number in the file. An empty cell is "".
 Line = tuple[int, Sequence[Any]]
@@ -66,6 +69,10 @@ class Body:
                 yield self._fitted(*line)
             held.clear()
             yield self._fitted(number, row)
+        firsts = [_first_text(row).lower() for _, row in held]
+        summaries = [text for text in firsts if text in _MAYBE_SUMMARY or _SUMMARY.fullmatch(text)]
+        if summaries == firsts[:1] and set(summaries) & set(_MAYBE_SUMMARY):
+            yield self._fitted(*held.pop(0))
         if held:
             texts = [_line_text(row) for _, row in held]
             self.notes.append(
@@ -123,7 +130,7 @@ def find_body(lines: Iterable[Line], *, header: bool | None, transpose: bool = F
 def is_footer(row: Sequence[Any], width: int) -> bool:
     """Whether `row` would be a remark or a total, if no data followed it."""
     first = _first_text(row)
-    if _SUMMARY.fullmatch(first):
+    if _SUMMARY.fullmatch(first) or first.lower() in _MAYBE_SUMMARY:
         return True
     if cells.is_number(first) or cells.is_missing(first):
         return False
@@ -132,8 +139,22 @@ def is_footer(row: Sequence[Any], width: int) -> bool:
     texts = [text for text in _texts(row[:COLUMNS_SEEN]) if text]
     numbers = sum(map(cells.is_number, texts))
     if len(row) < width or used_width(row) > width:
-        return numbers <= len(texts) / 2
+        return numbers < len(texts) / 2 or ":" in first
     return numbers == 0 and len(texts) <= width / 2
+
+
+def without_bare_total(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """`frame` without a last row that has no name and holds the sums of the rows above."""
+    numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes])
+    if len(frame) < 4 or numeric.all() or numeric.sum() < 2:
+        return frame
+    if any(pd.notna(cell) and cell != "" for cell in frame.iloc[-1:, ~numeric].to_numpy()[0]):
+        return frame
+    values = frame.iloc[:, numeric].to_numpy(float)
+    if not np.allclose(np.nansum(values[:-1], axis=0), values[-1], rtol=1e-4, atol=0):
+        return frame
+    notes.append("Skipped the last row, which holds the totals of the columns.")
+    return frame.iloc[:-1]
 
 
 def _transposed(body: Body) -> Body:

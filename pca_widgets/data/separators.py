@@ -67,7 +67,7 @@ def find_separator(lines: list[str]) -> str:
         on_all = [mark for mark in marks if all(len(row) > 1 for row in tables[mark][-3:])]
         return on_all[0] if on_all and _regular(spaced[gap]) < len(spaced[gap]) - 1 else gap
     if _runs_together(tables[best]):
-        return gap if _regular(spaced[gap]) >= _regular(tables[best]) else best
+        return gap if _digits_in_numbers(spaced[gap]) > scores[best] else best
     # Tabs that only line columns up come doubled, or mixed with spaces.
     as_wide = usual_width(spaced[gap]) == usual_width([[*filter(None, r)] for r in tables[best]])
     return gap if as_wide and _ragged(spaced[gap]) < _ragged(tables[best]) else best

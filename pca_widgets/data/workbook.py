@@ -14,7 +14,7 @@ from pca_widgets.data.columns import Columns
 from pca_widgets.data.errors import DataError, listed, quoted
 from pca_widgets.data.frames import frame_columns
 from pca_widgets.data.header import used_width
-from pca_widgets.data.rows import find_body
+from pca_widgets.data.rows import find_body, without_bare_total
 
 
 def read_workbook(
@@ -68,7 +68,8 @@ def cell_columns(
     lines = ((number, row[margin:] + [""] * (width - len(row))) for number, row in rows.items())
     body = find_body(lines, header=header, transpose=transpose)
     values = [[None if cell == "" else cell for cell in row] for row in body.rows()]
-    columns = frame_columns(pd.DataFrame(values, columns=body.names), style=style)
+    frame = without_bare_total(pd.DataFrame(values, columns=body.names), body.notes)
+    columns = frame_columns(frame, style=style)
     return replace(columns, notes=[*body.notes, *columns.notes])
 
 

@@ -69,6 +69,7 @@ SPELLINGS = {
     "groups above the header": ",size,money,\n" + CLEAN,
     "footer": CLEAN + "\nSource: a survey, 2024\nn = 3\n",
     "padded footer": CLEAN + "Source: a survey,,,\n",
+    "total with no name": CLEAN + ",4.25,33150,8\n",
     "total": CLEAN + "Total,4.25,33150,8\nMEAN,1.4,11050,2.7\n",
 }
 
@@ -192,6 +193,12 @@ def test_repeated_names(read):
     assert table.feature_names == ["a", "a.2", "a.1", "a.3"]
 
 
+def test_max_is_a_name_unless_other_summaries_stand_by(read):
+    assert read(CLEAN + "Max,1,2,3\n").row_names[-1] == "Max"
+    assert read(CLEAN + "Max,1,2,3\nSource: us\n").row_names[-1] == "Max"
+    assert read(CLEAN + "Min,1,2,3\nMax,1,2,3\n").row_names[-1] == "Cy"
+
+
 def test_a_class_called_average_is_no_footer(read):
     assert len(read("grade,a,b\naverage,1,2\ngood,3,4\naverage,5,7\n").values) == 3
 
@@ -210,6 +217,7 @@ def test_a_class_called_average_is_no_footer(read):
         (CLEAN.replace("2.25", '"2,25"'), "'2,25', which is written unlike"),
         (CLEAN.replace("1.5", "1.5%").replace("2.25", "2%"), "'0.5', which is written unlike"),
         (CLEAN.replace("1200", "1,200"), "Line 2.*5 cells"),
+        (CLEAN + "Dee,8\n", "Line 5.*2 cells"),
         (CLEAN.replace(",950", ""), "Line 3.*3 cells"),
         (SPACED.replace(" 950", ""), "Line 3.*3 cells"),
         ("1,2\n3,4,5\n6,7,8\n", "Line 1.*2 cells"),
@@ -316,6 +324,13 @@ def test_a_fault_deep_in_a_large_file_is_named(read, line, message):
     rows = "1.5,2.5,b\n" * 30_000
     with pytest.raises(ValueError, match=message):
         read(f"a,b,c\n{rows}{line}\n{rows[:100]}")
+
+
+@pytest.mark.parametrize("late", ["9", "70000", "0.5", "nan"])
+def test_small_whole_numbers_at_the_top_do_not_bind_the_rest(read, late):
+    table = read("a,b\n" + "1,200\n" * 50_000 + f"3,{late}\n")
+    assert_array_equal(table.values[-1], [3, float(late)])
+    assert table.values.itemsize == 8
 
 
 @given(

@@ -39,7 +39,10 @@ export function footer(app, untrace, beside) {
       setText(code, page.code);
       // The one place for markup: the views' own MathML, which holds no text of the user's.
       if (newFormula(page.formula)) formula.innerHTML = page.formula ?? "";
-      recipe.hidden = !page.formula && !page.code;
+      // A long trace takes the recipe's room as well.
+      const long = (trace?.lines.length ?? 0) > 2;
+      traced.classList.toggle("pw-long", long);
+      recipe.hidden = long || (!page.formula && !page.code);
     },
   };
 }

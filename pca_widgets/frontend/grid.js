@@ -1,47 +1,13 @@
 // A matrix as a table. Only the cells in view exist, so its size costs nothing.
 import { button, h, setText, watcher } from "./dom.js";
-import { number, thousands } from "./format.js";
+import { thousands } from "./format.js";
 import { operate } from "./grid-input.js";
+import { measure, ROW, textOf } from "./grid-size.js";
 import { selected } from "./points.js";
 import { saveTable } from "./save.js";
 
-/** In pixels: a row's height, and about the width of a digit. */
-const [ROW, DIGIT] = [21, 6.9];
-
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-
-/** @param {Grid} grid @param {number} i @param {number} j */
-function textOf({ values, columns, format }, i, j) {
-  return number(
-    values.data[i * columns.length + j],
-    typeof format === "string" ? format : format[j],
-  );
-}
-
-/** The widths of the names and of a column, and the header's height. @param {Grid} grid */
-function measure(grid) {
-  const { rows, columns, tags, flips } = grid;
-  /** @param {string[]} texts */
-  const longest = (texts) => texts.reduce((most, text) => Math.max(most, text.length), 1);
-  const step = Math.ceil(grid.values.data.length / 200);
-  const sample = [];
-  for (let at = 0; at < grid.values.data.length; at += step) {
-    sample.push(textOf(grid, Math.floor(at / columns.length), at % columns.length));
-  }
-  const name = longest(columns) + (flips === "columns" ? 2 : 0);
-  const word = longest(columns.flatMap((text) => text.split(/[\s_]/)));
-  const cell = Math.max(
-    longest(sample) + 0.5,
-    name > 9 ? clamp(Math.max(word, name / 2 + 1), 7, 11) : name,
-  );
-  const names = Math.min(longest(rows), 17) + (tags ? Math.min(longest(tags), 10) + 1 : 0);
-  return {
-    side: Math.ceil((names + (flips === "rows" ? 2 : 0)) * DIGIT * 0.92 + 14),
-    column: Math.ceil(cell * DIGIT + 8),
-    top: name > 9 ? 33 : ROW + 1,
-  };
-}
 
 /** @param {App} app @returns {Part<Grid>} */
 export function grid(app) {
@@ -55,7 +21,7 @@ export function grid(app) {
   /** @type {Grid} */
   let spec;
   let sizes = { side: 0, column: 1, top: 0 };
-  let narrowest = 1;
+  let [narrowest, placed] = [1, false];
   /** The cell that takes the focus; -1 is a header. */
   const cursor = { i: 0, j: 0 };
   const [newSpec, newWindow, newRow, newSource] = [watcher(), watcher(), watcher(), watcher()];
@@ -85,7 +51,7 @@ export function grid(app) {
       made.title = flips ? `Flip the sign of ${name}` : name;
       made.classList.toggle("pw-flips", flips);
       made.append(h("span", {}, name.replaceAll("_", "_\u200b")));
-      if (j < 0 && spec.tags) made.firstElementChild?.append(" ", h("small", {}, spec.tags[i]));
+      if (j < 0 && spec.tags) made.firstElementChild?.append(h("small", {}, ` · ${spec.tags[i]}`));
       return made;
     }
     made.textContent = textOf(spec, i, j);
@@ -117,7 +83,6 @@ export function grid(app) {
       rest,
     ];
     const focused = table.matches(":focus-within");
-    table.style.width = `${sizes.side + spec.columns.length * sizes.column}px`;
     table.replaceChildren(
       h("colgroup", {}, ...widths.filter(Boolean).map((w) => h("col", { style: `width:${w}px` }))),
       h("thead", { style: `height:${sizes.top}px` }, line(-1, h("td"))),
@@ -217,7 +182,7 @@ export function grid(app) {
       spec = next;
       if (!newSpec(spec)) return;
       const [rows, columns] = [spec.rows.length, spec.columns.length];
-      const wanted = measure(spec);
+      const wanted = measure(spec, app.theme);
       // Columns may widen under a slider but never narrow, so that they do not jitter.
       const least = newColumns(spec.columns[0], spec.rows[0]) ? 0 : narrowest;
       narrowest = Math.max(wanted.column, least);
@@ -241,11 +206,15 @@ export function grid(app) {
       // Columns share any spare width. In a row of snug tables there is none to share.
       const spare = (el.clientWidth - sizes.side - 12) / spec.columns.length;
       sizes.column = Math.max(narrowest, Math.min(Math.floor(spare), narrowest + 26, 92));
+      table.style.width = `${sizes.side + spec.columns.length * sizes.column}px`;
+      if (spec.corner && !placed && scroller.clientWidth) {
+        scroller.scrollTo(spec.corner[1] * sizes.column, spec.corner[0] * ROW);
+        placed = true;
+      }
       const row = app.store.get("row");
       if (newRow(row, spec.ids) && spec.ids) reveal(spec.ids.data.indexOf(row), null);
       const source = app.sources.find((one) => one.grid.key === spec.key);
       if (newSource(source?.row, source?.column) && source && app.traced?.key !== spec.key) {
-        table.style.width = `${sizes.side + spec.columns.length * sizes.column}px`;
         reveal(source.row ?? 0, source.column ?? 0);
       }
       fill();

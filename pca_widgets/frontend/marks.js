@@ -155,7 +155,7 @@ function drawEllipses({ ctx, frame, theme, app }, mark) {
     ctx.strokeStyle = ctx.fillStyle = mark.coloring?.palette[g] ?? paint(theme, mark.color);
     ctx.lineWidth = 1.5;
     ctx.stroke();
-    ctx.globalAlpha = mark.color === "faint" ? 0 : 0.07;
+    ctx.globalAlpha = mark.color === "faint" || xx.length > 4 ? 0 : 0.06;
     ctx.fill();
     ctx.globalAlpha = 1;
   }

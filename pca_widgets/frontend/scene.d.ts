@@ -128,6 +128,7 @@ interface Grid {
   tags?: string[] | null;
   flips?: string | null;
   trace?: Value;
+  corner?: Pair | null;
   editable?: boolean;
 }
 interface Gallery {

@@ -82,6 +82,8 @@ class Grid:
     flips: Value = None
     #: A `later` `Trace`, resolved with the cell as the controls "i" and "j".
     trace: Value = None
+    #: The (row, column) that is first scrolled to, where the corner would show only zeros.
+    corner: Value = None
     #: With a kernel, typing in a cell sends the action "edit".
     editable: Value = False
 

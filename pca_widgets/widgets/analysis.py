@@ -57,7 +57,7 @@ class Analysis:
     def refit(
         self, features: list[str], label: str | None, left_out: list[int], standardize: bool
     ) -> "Analysis":
-        """The analysis of other columns or rows. Of a column asked to be both, the newer role wins."""
+        """The analysis of other columns or rows. A column in both roles keeps the newer one."""
         if (features, label) == self.columns and left_out == self.left_out:
             return self
         if label in features and label != self.columns[1]:

@@ -112,7 +112,7 @@ class PCAWidget(PCATraits):
 
     @property
     def result(self) -> PCAResult:
-        """The analysis as it now stands: its rows, columns, scaling, convention, signs and count."""
+        """The analysis as it now stands: rows, columns, scaling, convention, signs and count."""
         key = (self._sample, self.convention, self.flipped, self.n_components)
         if self._kept is None or self._kept[0] != key:
             result = self._sample.result.with_options(ddof=CONVENTIONS[self.convention])
@@ -270,7 +270,7 @@ def _analyse(
     if model is not None:
         if not hasattr(model, "get_params"):
             raise TypeError(
-                f"model must be a PCA, not {type(model).__name__}. Give options by name, as in label=."
+                f"model must be a PCA, not {type(model).__name__}. Give each option by its name."
             )
         from pca_widgets.core.estimator import result_from
 

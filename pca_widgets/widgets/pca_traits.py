@@ -150,7 +150,7 @@ class PCATraits(SceneWidget):
         return value
 
     def _refit(self, **changes: Any) -> Analysis:
-        """The analysis that the traits ask for. The last is kept, so a check costs no second fit."""
+        """The analysis that the traits ask for. It is kept, so a check costs no second fit."""
         asked = {name: getattr(self, name) for name in ("features", "label", "left_out")} | changes
         tried = getattr(self, "_tried", None)
         if tried is None or tried[:2] != (self._analysis, asked):

@@ -180,7 +180,8 @@ def _sentences(fit: Fit) -> list[str]:
             rest = f"The next would add {percent(shares[k])}."
         keep = "keeps" if k == 1 else "keep"
         lines.append(
-            f"{counted(k, 'component')} of {fit.m:,} {keep} {percent(fit.cumulative[k - 1])} of the variance. {rest}"
+            f"{counted(k, 'component')} of {fit.m:,} {keep} "
+            f"{percent(fit.cumulative[k - 1])} of the variance. {rest}"
         )
     return lines
 
@@ -233,7 +234,8 @@ def choose_stage(fit: Fit, code: str) -> Value:
         page,
         body=Box("row", [replace(chart, marks=[*chart.marks, line]), shares], [5, 3]),
         tools=[*target, *buttons, None if "parallel" in bars else ask],
-        sentence=f"Each rule keeps the bars above its line, and here they {verdict}. Kaiser's line is the "
-        "mean eigenvalue. The broken stick is the variance cut up at random. Parallel analysis is what unrelated features would give.",
+        sentence=f"Each rule keeps the bars above its line, and here they {verdict}. "
+        "Kaiser's line is the mean eigenvalue. The broken stick is the variance cut up at random. "
+        "Parallel analysis is what unrelated features would give.",
     )
     return one_view({"variance": page, "rules": rules})

@@ -75,7 +75,7 @@ def moving_cloud(fit: Fit) -> Chart:
     x, y = fit.pair
     both = [span(one.limits, one.limits - one.mean) for one in (x, y)]
     start = Start([x.mean, y.mean], [x.scale, y.scale], *both)
-    title = "The cloud moves to the origin" + " and rescales" * fit.result.standardize
+    title = "To the origin, and rescaled" if fit.result.standardize else "To the origin"
     return _centered(fit, title, [], start=start)
 
 
@@ -96,5 +96,4 @@ def axes_cloud(fit: Fit) -> Chart:
     count = min(fit.result.rank, fit.depth, 3)
     tips = [head(pick(fit.vectors, one.place) * (fit.roots * REACH), count) for one in fit.pair]
     arrows = Arrows(*tips, fit.components[:count])
-    title = "The eigenvectors" if fit.p <= 2 else "The eigenvectors, seen from two features"
-    return _centered(fit, title, [_ellipse(fit, color="faint"), arrows], equal=True)
+    return _centered(fit, "The eigenvectors", [_ellipse(fit, color="faint"), arrows], equal=True)

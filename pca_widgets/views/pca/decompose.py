@@ -14,7 +14,7 @@ from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import I, Tables
 from pca_widgets.views.scene import Axis, Box, Chart, Grid, Number, Page, Trace, formula
 from pca_widgets.views.values import Value, control, given, join, later, pick, when
-from pca_widgets.views.words import listed, number, percent
+from pca_widgets.views.words import fixed, listed, number, percent
 
 #: Up to this many features the table itself is the heat map, and the ellipse comes first.
 _FEW_FEATURES = 6
@@ -27,8 +27,9 @@ def _divisor(fit: Fit) -> str:
 def heat_map(fit: Fit) -> Chart:
     """The covariance as colours."""
     names, reach = fit.block_names, float(np.diag(fit.covariance).max())
+    spec = fixed(reach) if np.median(np.diag(fit.covariance)) > reach / 100 else ".2g"
     side = Axis("", (0.5, len(names) + 0.5), names=names)
-    cells = Cells(fit.sent_covariance, palette=DIVERGING, ends=(-reach, reach), format=".2g")
+    cells = Cells(fit.sent_covariance, palette=DIVERGING, ends=(-reach, reach), format=spec)
     part = "" if len(names) == fit.p else f" of the {len(names)} leading features"
     return Chart(f"Covariance{part}", side, side, [cells])
 
@@ -44,15 +45,15 @@ def _about_covariance(fit: Fit) -> str:
     spreads = np.sqrt(np.diag(fit.covariance))
     spreads[spreads == 0] = np.inf
     correlations = np.triu(fit.covariance / spreads / spreads[:, None], 1)
-    a, b = np.unravel_index(np.abs(correlations).argmax(), correlations.shape)
+    # Among pixels, the highest correlations are between two that are almost always blank.
+    closeness = np.triu(fit.covariance, 1) if fit.sample.table.image_shape else correlations
+    a, b = np.unravel_index(np.abs(closeness).argmax(), closeness.shape)
     r = correlations[a, b]
     if abs(r) < 0.005:
-        return f"{diagonal}. No two features vary together, so the axes will be the features themselves."
+        return f"{diagonal}. No two features vary together, so each is already an axis."
     how = "rise and fall together" if r > 0 else "move in opposite directions"
     pair = f"{fit.block_names[a]} and {fit.block_names[b]}"
-    return (
-        f"{diagonal}. The closest pair is {pair}: they {how}, with correlation {number(r, '.2f')}."
-    )
+    return f"{diagonal}. Most closely tied are {pair}: they {how}, with correlation {number(r, '.2f')}."
 
 
 def covariance_stage(fit: Fit, tables: Tables, code: str) -> Value:
@@ -153,7 +154,7 @@ def eigen_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) 
     svd = replace(
         page,
         body=Box("row", [cloud, _from_svd(fit, tables)]),
-        sentence="The SVD of Z finds the same axes without ever forming C. Its right singular vectors "
+        sentence="The SVD of Z finds the same axes without forming C. Its right singular vectors "
         f"are the eigenvectors, and each singular value σ gives λ = σ² / {over.replace('-', '−')}.",
         formula=formula(
             rf"Z = U \Sigma V^{{\top}} \qquad \lambda_j = \frac{{\sigma_j^2}}{{{divisor}}}"

@@ -12,8 +12,8 @@ from pca_widgets.views.values import Value, choose, control, head, join, later, 
 from pca_widgets.views.words import percent
 
 #: A thumbnail of a row that is not in the tables is made from so many components, as bytes.
-_SKETCH, _SKETCH_BYTES = 48, 2_100_000
-_SIDE_BY_SIDE = 8
+_SKETCH, _SKETCH_BYTES = 40, 1_700_000
+_SIDE_BY_SIDE = 6
 
 
 class Pictures:

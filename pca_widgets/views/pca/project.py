@@ -7,7 +7,7 @@ from pca_widgets.views.controls import Find, Select, Toggle
 from pca_widgets.views.pca import scores
 from pca_widgets.views.pca.fit import Fit, K
 from pca_widgets.views.pca.options import TABLES, one_view
-from pca_widgets.views.pca.reading import Reading
+from pca_widgets.views.pca.reading import MOST_ARROWS, Reading
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Box, Page, formula
 from pca_widgets.views.values import Value, head, join, pick, when
@@ -72,7 +72,7 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
     menu = Select("table", "Table", list(TABLES), labels=list(TABLES.values()))
     chosen = Box("column", [reading.intervals(x), reading.table(tables)])
     plane = Box("column", [when(K <= 1, None, reading.plane_table()), *chosen.panels])
-    strongest = " Only the longest arrows are drawn." if len(fit.names) > 12 else ""
+    strongest = " Only the longest arrows are drawn." if len(fit.names) > MOST_ARROWS else ""
     lone = "One component has no plane, so these are its loadings. Keep two to see the "
     biplot = Page(
         Box("row", [reading.biplot(), plane], [5, 3]),
@@ -80,9 +80,9 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
         sentence=when(
             K <= 1,
             f"{lone}biplot.",
-            "Arrows at a small angle are features that rise together; a right angle means unrelated. "
-            "A row far out along an arrow is high in that feature. Trust an arrow as far as its "
-            f"cos² is near 1: faint ones point out of this plane.{strongest}",
+            "Arrows at a small angle are features that rise together; a right angle means "
+            "unrelated. A row far out along an arrow is high in that feature. Trust an arrow as "
+            f"far as its cos² is near 1: faint ones point out of this plane.{strongest}",
         ),
         formula=formula(r"\text{loading}_{ij} = v_{ij} \sqrt{\lambda_j}"),
         code=READING_LINES["loadings"],

@@ -25,7 +25,8 @@ from pca_widgets.views.values import (
 )
 from pca_widgets.views.words import number
 
-_MOST_BARS = 12
+MOST_ARROWS = 15
+_MOST_BARS = 15
 #: In a biplot, an arrow is at most this long, beside rows of unit variance.
 _LONGEST_ARROW = 2.5
 
@@ -71,7 +72,7 @@ class Reading:
             )
             for c, root, tip in zip(fit.plane, roots, tips, strict=True)
         ]
-        arrows = Arrows(*tips, fit.names, strength=self._in_plane[2])
+        arrows = Arrows(*tips, fit.names, strength=self._in_plane[2], most=MOST_ARROWS)
         marks = [
             *clouds.ORIGIN,
             *scores.score_points(fit, *fit.plane, (roots[0], roots[1])),
@@ -91,7 +92,7 @@ class Reading:
         marks = [
             *clouds.ORIGIN,
             rim,
-            Arrows(x, y, fit.names, color="accent", strength=cos2, most=15),
+            Arrows(x, y, fit.names, color="accent", strength=cos2, most=MOST_ARROWS),
         ]
         return self._two(Chart("Correlation circle", *axes, marks, equal=True, zoom=True))
 

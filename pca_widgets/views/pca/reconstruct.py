@@ -85,11 +85,11 @@ class Distances:
         residual = product(np.full(count, gain), fit.squares, count, K)
         if fit.remainder is not None:
             residual = residual + constant(fit.remainder) * gain
-        sent = dict.fromkeys(range(1, count + 1), [t2, residual])
+        sent: dict[int, Value] = dict.fromkeys(range(1, count + 1), (t2, residual))
         k = fit.state["n_components"]
         if k > count and fit.state["view"] == "outliers":
             found = fit.result.outliers(k)
-            sent[k] = [slim(found.t2[sample.drawn]), slim(found.residual[sample.drawn])]
+            sent[k] = slim(found.t2[sample.drawn]), slim(found.residual[sample.drawn])
         self.t2, self.residual = (pick(choose(sent, K), i) for i in (0, 1))
         self.limits = choose({one: list(limits(fit.result, one)) for one in sent}, K)
 
@@ -153,10 +153,12 @@ def reconstruct_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code:
     outliers = Page(
         Box("row", [distances.chart(), distances.table(tables)], [7, 3]),
         tools=[color_menu(fit), Find("Find a row")],
-        sentence="A row to the right is extreme along the kept axes. A row near the top does not fit "
-        "them, and its reconstruction is poor. In normal data, one row in twenty passes each limit.",
+        sentence="A row to the right is extreme along the kept axes. A row near the top does not "
+        "fit them, and its reconstruction is poor. In normal data, one row in twenty is past each "
+        "limit.",
         formula=formula(
-            r"T^2 = \sum_{j \le k} \frac{t_j^2}{\lambda_j} \qquad \text{residual} = \sum_{j > k} t_j^2"
+            r"T^2 = \sum_{j \le k} \frac{t_j^2}{\lambda_j} \qquad "
+            r"\text{residual} = \sum_{j > k} t_j^2"
         ),
         code=READING_LINES["outliers"],
     )

@@ -19,7 +19,7 @@ Index = NDArray[np.intp]
 #: Cells of data and scores. Up to the first, all six fits are sent; up to the second, every cell.
 _SMALL, _COMPLETE = 250_000, 600_000
 #: Beyond that: the cells of the rows in the tables, of the scores in the charts, and of the axes.
-_SHEET, _SCORES, _AXES = 80_000, 400_000, 700_000
+_SHEET, _SCORES, _AXES = 80_000, 340_000, 700_000
 #: A wider table is shown through an excerpt of its features.
 _WIDEST, _EXCERPT = 800, 200
 #: A longer table is drawn through a sample of its rows.

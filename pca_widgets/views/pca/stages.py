@@ -40,8 +40,7 @@ def _stages(fit: Fit) -> dict[str, Any]:
         reconstruct_stage(fit, tables, pictures, code["reconstruct"]),
     ]
     readouts = [
-        f"{k} of {fit.m}, {percent(share)} of the variance"
-        for k, share in enumerate(fit.cumulative, 1)
+        f"{k} of {fit.m}, {percent(share)} kept" for k, share in enumerate(fit.cumulative, 1)
     ]
     page = choose(dict(zip(STAGES, pages, strict=True)), control("stage"))
     return {"page": page, "readout": pick(readouts, K - 1), "thumbnail": thumbnail}
@@ -118,7 +117,7 @@ def pca_scene(sample_for: Callable[[bool], Sample], state: State, new_rows: Tabl
                 sent=fit.depth,
             ),
             Toggle("standardize", "Standardize", kernel=not present.small),
-            Select("convention", "Divisors as in", list(CONVENTIONS), kernel=not present.small),
+            Select("convention", "Convention", list(CONVENTIONS), kernel=not present.small),
         ],
         on_selection=[
             Button("Leave out and refit", action="leave out", needs="selection", kernel=True),

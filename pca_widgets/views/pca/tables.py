@@ -31,16 +31,20 @@ class Tables:
         self.width = _of(len(fit.names), fit.p)
         self.divisor = f"{self.result.divisor:,}"
         self.spreads = self.result.std[fit.sample.features]
+        #: The first pixels of a picture are often blank, so its tables open at the liveliest.
+        self.start = max(0, int(self.spreads.argmax()) - 2) if fit.sample.table.image_shape else 0
 
     def by_row(self, key: str, title: Value, values: Value, columns: Value, **more: Any) -> Grid:
         """A table with one of the data's rows in each of its own."""
         more.setdefault("shape", f"{self.height} × {self.width}")
+        corner = (0, self.start) if columns is self.fit.names else None
+        more.setdefault("corner", corner)
         return Grid(key, title, values, self.rows, columns, ids=self.fit.sheet_ids, **more)
 
     def _formats(self, spreads: Any, digits: int = 3) -> str | list[str]:
         """Decimals to suit each column; the same for all, where their sizes are alike."""
         if self.sample.table.image_shape:
-            return fixed(spreads.max(), digits)
+            return fixed(spreads.max(), digits + 1)
         least = spreads[spreads > 0].min(initial=spreads.max())
         if spreads.max() < 30 * least:
             return fixed(np.sqrt(spreads.max() * least), digits)
@@ -76,7 +80,7 @@ class Tables:
         line = pick([[*mean, _cell(values)], [*spread, _cell(values)]], I)
         return Grid(
             "stats", "Mean and spread (standard deviation)", values, ["mean", "spread"], fit.names,
-            format=self._formats(self.spreads), shape="",
+            format=self._formats(self.spreads), shape="", corner=(0, self.start),
             trace=later(Trace([line], [Source(self.data, column=J)])),
         )  # fmt: skip
 
@@ -126,7 +130,8 @@ class Tables:
         return Grid(
             "C", "Covariance C", fit.sent_covariance, names, names, shape=f"{side} × {side}",
             format=fixed(variances.max(), 4) if even or len(names) > 30 else ".4g",
-            heat=variances.max(), trace=later(Trace(lines, sources)),
+            corner=[self.start * (len(names) == fit.p)] * 2, heat=variances.max(),
+            trace=later(Trace(lines, sources)),
         )  # fmt: skip
 
     def _eigen_trace(self, row: Value | None) -> Value:
@@ -157,7 +162,7 @@ class Tables:
         return Grid(
             "V", "Eigenvectors V, in columns", fit.vectors, fit.names, self.sent_names,
             format=".3f", shape=f"{self.width} × {_of(fit.depth, fit.m)}", flips="columns",
-            heat=1, trace=trace,
+            heat=1, corner=(self.start, 0), trace=trace,
         )  # fmt: skip
 
     @cached_property
@@ -181,7 +186,7 @@ class Tables:
         fit = self.fit
         return Grid(
             "W", "Components W", head(fit.axes, fit.k), fit.kept_names, fit.names, format=".3f",
-            shape=join(K, f" × {self.width}"), flips="rows", heat=1,
+            shape=join(K, f" × {self.width}"), flips="rows", heat=1, corner=(0, self.start),
         )  # fmt: skip
 
     @cached_property

@@ -1,13 +1,16 @@
 """How a sweep runs: work done once, a point at a time, in workers, stopped and carried on."""
 
 import os
+import pickle
 from concurrent.futures import ThreadPoolExecutor
+from inspect import signature
 from threading import Event
 
 import numpy as np
 import pytest
 from sklearn.datasets import load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_info
@@ -71,6 +74,15 @@ def test_editing_the_input_does_not_reach_a_refinement():
     x[:], y[:] = 0, 0
     assert result.refine(3).table().equals(pw.sweep(X, label=Y, components=[1, 3]).table())
     np.testing.assert_array_equal(result.pca.labels, Y)
+
+
+def test_a_saved_sweep_can_be_refined():
+    result = pw.sweep(X, label=Y, components=1, cv=KFold(3).split(X))
+    assert pickle.loads(pickle.dumps(result)).refine(2).table().equals(result.refine(2).table())
+
+
+def test_a_plan_takes_the_arguments_of_a_sweep():
+    assert signature(plan_sweep) == signature(pw.sweep)
 
 
 def test_the_first_point_comes_before_the_rest_is_begun(widths):

@@ -1,7 +1,7 @@
 """Turn the user's arguments into a checked plan of work, and carry it out."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -112,6 +112,7 @@ def plan_sweep(
     n_given = given.values.shape[0]
     table, kept = labelled_rows(given)
     classes, codes = classes_of(table)
+    cv = list(cv) if isinstance(cv, Iterator) else cv  # A generator cannot be pickled.
     splits = make_splits(cv, table.values, classes, codes, kept, n_given)
     counts: tuple[int, ...] = ()
     if any(each is None for each in models.values()):

@@ -217,7 +217,7 @@ class SweepResult:
     def run(self, stop: Event | None = None) -> Generator["SweepResult"]:
         """Do the pending work, and yield a fuller result as each number of components finishes.
 
-        It prints nothing and may run in any thread. Setting ``stop``, or closing the generator,
+        It shows no bar and may run in any thread. Setting ``stop``, or closing the generator,
         ends it as soon as the fits under way are over.
         """
         return self._run((stop or Event()).is_set, lambda: None)

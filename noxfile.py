@@ -151,7 +151,9 @@ def oldest(session: nox.Session) -> None:
     """Run the tests on the oldest Python, with the lowest declared version of each dependency."""
     project = PROJECT["project"]
     declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
-    install(session, "test", also=("-e", ".", *(line.replace(">=", "==") for line in declared)))
+    lowest = [line.replace(">=", "==") for line in declared]
+    # Later ones warn about how the old matplotlib and scikit-learn use them.
+    install(session, "test", also=("-e", ".", *lowest, "pyparsing<3.3", "pytest<9.1"))
     run_tests(session)
 
 

@@ -2,14 +2,19 @@
 
 import itertools
 import os
-import shutil
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser import chromium
 
 AXE = Path(__file__).parents[2] / ".nox/node/node_modules/axe-core/axe.min.js"
+#: In milliseconds; long enough for a busy machine, and spent only by a test that fails.
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
 
 
 def missing(message):
@@ -24,31 +29,34 @@ def is_outside(url):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        missing("no Chromium on PATH: install one, as with `apt-get install chromium`")
+    if chromium.PATH is None:
+        missing(chromium.ADVICE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium.PATH)
 
 
 @pytest.fixture
 def new_page(browser):
-    """``new_page(width=960, dark=False, touch=False, motion=False, **context_options)``.
+    """``new_page(width=960, dark=False, touch=False, motion=False, **options)``.
 
     The test fails if such a page logs an error, throws, or asks for anything off this computer.
+    ``excuse`` is a pattern for those that are a host's own; other options are Playwright's.
     """
     contexts, problems = [], []
 
-    def refuse(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def make(*, width=960, dark=False, touch=False, motion=False, excuse=None, **options):
+        def note(problem):
+            if not (excuse and re.search(excuse, problem)):
+                problems.append(problem)
 
-    def hear(message):
-        if message.type == "error":
-            problems.append(f"console error: {message.text} ({message.location['url']})")
+        def refuse(route):
+            note(f"outside request: {route.request.url}")
+            route.abort()
 
-    def make(*, width=960, dark=False, touch=False, motion=False, **options):
+        def hear(message):
+            if message.type == "error":
+                note(f"console error: {message.text} ({message.location['url']})")
+
         context = browser.new_context(
             viewport={"width": width, "height": 900},
             color_scheme="dark" if dark else "light",
@@ -57,11 +65,11 @@ def new_page(browser):
             **options,
         )
         contexts.append(context)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE)
         context.route(is_outside, refuse)
         page = context.new_page()
         page.on("console", hear)
-        page.on("pageerror", lambda error: problems.append(f"page error: {error.stack or error}"))
+        page.on("pageerror", lambda error: note(f"page error: {error.stack or error}"))
         return page
 
     yield make

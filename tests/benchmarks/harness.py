@@ -41,6 +41,7 @@ class Row:
 
 def timed(work, *, repeat=5, warmup=1):
     """The median seconds that ``work()`` takes."""
+    time.sleep(0.2)  # Lets the BLAS threads of earlier work stop spinning.
     seconds = []
     for _ in range(warmup + repeat):
         start = time.perf_counter()
@@ -70,6 +71,16 @@ def compare(work, ours, peer, *, goal=None, peer_name="scikit-learn", repeat=7):
         ours_mb=peak_mb(ours),
         peer_mb=peak_mb(peer),
     )
+
+
+def measurements(n, p):
+    """n x p seeded floats whose columns are correlated and have their own means and spreads."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(n, p))
+    values += rng.normal(size=(n, 3)) @ rng.normal(size=(3, p))
+    values *= rng.uniform(1, 10, p)
+    values += rng.uniform(-100, 100, p)
+    return values
 
 
 def digits(data):

@@ -33,9 +33,9 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-def block_rows(n: int, p: int) -> int:
+def block_rows(p: int) -> int:
     """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
-    return 64 if n <= p else 1024 * max(1, 96 // p)
+    return 1024 * max(1, 96 // p)
 
 
 def order_of(values: Any) -> Order:

@@ -76,9 +76,10 @@ class DaskSource:
         """Apply ``leaf`` to each chunk and join the results, recording or checking the chunks."""
         chunks = self.values.to_delayed().ravel()
         expected = self._prints or [None] * len(chunks)
-        root = dask.delayed(join([dask.delayed(leaf)(chunk) for chunk in chunks]))
-        prints = list(map(dask.delayed(_check), chunks, expected))
-        joined, *found = _compute(root, prints, description)
+        # One task does both, so that no chunk stays in memory waiting for the other.
+        visits = list(map(dask.delayed(partial(_visit, leaf)), chunks, expected))
+        root = dask.delayed(join([visit[0] for visit in visits]))
+        joined, *found = _compute(root, [visit[1] for visit in visits], description)
         self._prints = tuple(found)
         return joined
 
@@ -114,7 +115,7 @@ def _rows(chunk: Any) -> Any:
 
 
 def _blocks(chunk: Any) -> Iterator[Any]:
-    rows, step = _rows(chunk), block_rows(*chunk.shape)
+    rows, step = _rows(chunk), block_rows(chunk.shape[1])
     return (rows[start : start + step] for start in range(0, rows.shape[0], step))
 
 
@@ -122,6 +123,10 @@ def _check(chunk: Any, expected: int | None) -> int:
     found = hash(tuple(map(fingerprint, _blocks(chunk))))
     check_unchanged(found, expected)
     return found
+
+
+def _visit(leaf: Callable[[Any], Any], chunk: Any, expected: int | None) -> tuple[Any, int]:
+    return leaf(chunk), _check(chunk, expected)
 
 
 def _summarize(chunk: Any) -> Summary:

@@ -28,8 +28,11 @@ RowFunction = Callable[[Any], Floats]
 COPIED_BYTES = 2**21
 """Inputs up to this size are copied; larger ones are fingerprinted instead."""
 
-THREADED_CELLS = 2**19
-"""Below this many cells, starting threads takes longer than the work."""
+THREADED_WORK = 2**21
+"""Below this work, in cells weighted by the cost of their products, threads only add delay."""
+
+WIDE_ROWS = 64
+"""Rows in a block of wide data, which has too few to share out otherwise."""
 
 PART_CELLS = 2**25
 """The most cells in one thread's task."""
@@ -76,8 +79,9 @@ class ArraySource:
             self.values = values.copy() if self.copied else values
         else:
             self.values = read_only(np.array(values, order="C") if self.copied else values)
+        n, p = values.shape
         self._order = order_of(self.values)
-        self._step = block_rows(*values.shape)
+        self._step = block_rows(p) if n > p else WIDE_ROWS
         self._prints: dict[int, int] = {}
 
     @property
@@ -124,7 +128,7 @@ class ArraySource:
         n, p = self.shape
         blocks = -(-n // self._step)
         count = 1
-        if n * p > THREADED_CELLS:
+        if n * p * (1 + min(n, p) / 32) > THREADED_WORK:
             # Each thread holds a few p x p matrices, which only several times p rows repay.
             threads = min(thread_count(), max(2, n // (8 * p)))
             cells = 8 * self.values.nnz + n if is_sparse(self.values) else n * p

@@ -88,7 +88,7 @@ def _centered(count: int, origin: Floats, sums: Floats, products: Floats) -> Sum
 
 
 def _outer(vector: Floats) -> Floats:
-    return np.einsum("i,j->ij", vector, vector)
+    return floats(np.einsum("i,j->ij", vector, vector))
 
 
 def _near_mean(rows: Any) -> Floats:

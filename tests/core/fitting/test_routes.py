@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import pca_widgets as pw
-from pca_widgets.core.fitting import source
+from pca_widgets.core.fitting import source, wide
 from tests.core.oracle import assert_matches_svd, centered
 
 SHAPES = {"tall": (30_000, 12), "blocks": (2_500, 100), "wide": (30, 2_500), "square": (30, 30)}
@@ -22,8 +22,9 @@ CONTAINERS = {
 @pytest.fixture(autouse=True)
 def _many_parts(monkeypatch):
     """Make tables of a size that tests can afford take the path of large ones."""
-    for name in ("COPIED_BYTES", "THREADED_CELLS", "PART_CELLS"):
+    for name in ("COPIED_BYTES", "THREADED_WORK", "PART_CELLS"):
         monkeypatch.setattr(source, name, 50_000)
+    monkeypatch.setattr(wide, "THREADED_CELLS", 50_000)
 
 
 def hard(kind, n, p):

@@ -94,14 +94,10 @@ def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options:
     if "components" in options or "component" in options or kind in ("biplot", "circle"):
         k = max(k, *pair)
     color = options.get("color", sample.color_names[0] if sample.colors_by_label else None)
+    if not (color is None or (isinstance(color, str) and color in sample.color_names)):
+        raise ValueError(f"color must be None or the name of a column; got {color!r}.")
     features = options.get("features", sample.first_pair)
-    for name, value, known in [
-        ("color", color, [None, *sample.color_names]),
-        *(("features", one, sample.block_names) for one in features),
-    ]:
-        if np.ndim(value) or value not in known:
-            raise ValueError(f"{name} must name one of the data's columns; got {value!r}.")
-    if len(features) != 2:
+    if len(features) != 2 or not set(features) <= set(sample.block_names):
         raise ValueError(f"features must be the names of two features; got {features!r}.")
     state = DEFAULTS | {name: value for name, value in options.items() if name in DEFAULTS} | {
         "n_components": k, "view": kind, "color": color, "parallel": bool(options.get("rules")),

@@ -64,11 +64,11 @@ export function picture(app, className, ...content) {
   return { el, actions, name };
 }
 
-/** A text cell that no spreadsheet runs as a formula, as in `data/output.py`. @param {string} text */
-function cell(text) {
-  const formula = /^\s*[=+\-@]|^[\t\r]/.test(text) && Number.isNaN(Number(text));
-  return `"${formula ? "'" : ""}${text.replaceAll('"', '""')}"`;
-}
+/** Text that no spreadsheet runs as a formula, as in `data/output.py`. @param {string} text */
+export const spreadsheetSafe = (text) => (/^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text);
+
+/** @param {string} text */
+const cell = (text) => `"${spreadsheetSafe(text).replaceAll('"', '""')}"`;
 
 /** @param {Grid} grid */
 export function saveTable({ title, values, rows, columns, tags }) {

@@ -40,8 +40,14 @@ const OPERATIONS = {
   constant: (array) => array,
   given: (value) => flat(value).length > 0,
   span(...values) {
-    const all = values.flatMap((value) => Array.from(flat(value))).filter(Number.isFinite);
-    return [Math.min, Math.max].map((end) => all.reduce((a, b) => end(a, b)));
+    let [low, high] = [Infinity, -Infinity];
+    for (const numbers of values.map(flat)) {
+      for (let i = 0; i < numbers.length; i++) {
+        if (numbers[i] < low) low = numbers[i];
+        if (numbers[i] > high) high = numbers[i];
+      }
+    }
+    return [low, high];
   },
   head: (table, count, axis) =>
     isTensor(table) ? slice(table, 0, count, axis) : table.slice(0, count),

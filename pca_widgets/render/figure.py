@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.axis import XAxis
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -112,7 +113,7 @@ def _chart(chart: Chart, ax: Axes, state: State) -> None:
         handles, names = zip(*entries, strict=True)
         # Finding the emptiest corner among very many points takes seconds.
         crowded = len(names) > 6 or any(line.get_rasterized() for line in ax.lines)
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {}
+        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {}
         legend = ax.legend(handles, ["."] * len(names), fontsize="small", **place)
         for text, name in zip(legend.get_texts(), names, strict=True):
             text.set(text=short(name, 36), **plain(name))
@@ -124,7 +125,7 @@ def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
         step = math.ceil(len(axis.names) / 24)
         names = [short(name, 22) for name in axis.names[::step]]
         style = plain(*names)
-        if drawn.axis_name == "x" and sum(map(len, names)) > 40:
+        if isinstance(drawn, XAxis) and sum(map(len, names)) > 40:
             style |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(range(1, len(axis.names) + 1, step), names, **style)
     elif axis.scale == "count":
@@ -161,6 +162,6 @@ def _grid(grid: Grid, ax: Axes) -> None:
         spec = grid.format if isinstance(grid.format, str) else grid.format[j]
         kept = i < (grid.kept_rows or rows) and j < (grid.kept_columns or columns)
         size = min(10, 34 / columns, 120 / rows)
-        style = {"ha": "center", "va": "center", "size": size, "alpha": 1 if kept else 0.35}
-        ax.text(j, i, number(value, spec), **style, **plain())
+        text, alpha = number(value, spec), 1 if kept else 0.35
+        ax.text(j, i, text, ha="center", va="center", size=size, alpha=alpha, **plain())
     ax.set(xlim=(-0.6, columns - 0.4), ylim=(rows - 0.4, -0.6), xticks=[], yticks=[])

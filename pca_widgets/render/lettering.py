@@ -10,6 +10,7 @@ from matplotlib import font_manager, patheffects
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
@@ -78,7 +79,7 @@ class TipLabels(Artist):
         taken: list[Bbox] = []
         for label, tip in zip(self._labels, pixels(self._tips), strict=True):
             label.set_visible(True)
-            size = mpl.text.Text.get_window_extent(label, renderer).size + 1.5 * point
+            size = np.add(Text.get_window_extent(label, renderer).size, 1.5 * point)
             away = tip - pixels(self._origin)
             away /= np.hypot(*away) or 1
             ideal = tip + (np.clip(2 * away[0], -1, 1), away[1]) * (size / 2 + point)

@@ -202,9 +202,9 @@ class SVDView:
         if self.width > 4:  # Four such tables would not fit side by side.
             factors, below = [replace(left, title="A = U"), middle, right], [matrix, near, residual]
             return Box("column", [Box("row", factors), Box("row", below)])
-        below = [near, residual, self.spectrum()]
         top = Box("row", [matrix, left, middle, right], [0, 0, 0, 0])
-        return Box("column", [top, Box("row", below)], [0 if self.height <= 4 else 1, 1])
+        bottom = Box("row", [near, residual, self.spectrum()])
+        return Box("column", [top, bottom], [0 if self.height <= 4 else 1, 1])
 
     def sentences(self) -> list[str]:
         """What each rank keeps, loses and costs."""
@@ -244,7 +244,9 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
         )
         for plane in planes.reshape(-1, *planes.shape[-2:])
     ]
-    return np.array(resized, dtype=float).reshape(*planes.shape[:-2], height, width) * reach
+    return (np.array(resized, dtype=float) * float(reach)).reshape(
+        *planes.shape[:-2], height, width
+    )
 
 
 def svd_scene(result: SVDResult, rank: int) -> Scene:

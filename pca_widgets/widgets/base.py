@@ -56,6 +56,8 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
 
 
 class _Control(traitlets.Any):
+    allow_none = False  # Or None would pass without meeting the validator.
+
     def default(self, obj: Any = None) -> Any:
         return copy(self.default_value)  # Each widget gets a list of its own.
 

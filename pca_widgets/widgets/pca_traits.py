@@ -83,6 +83,8 @@ class PCATraits(SceneWidget):
 
     @traitlets.validate("n_components")
     def _valid_count(self, proposal: traitlets.Bunch) -> int:
+        if proposal.value is None:
+            return whole("n_components", None, 1, self._sample.m)
         with refusing():
             return self._sample.result.with_components(proposal.value).n_components
 
@@ -172,7 +174,9 @@ class PCATraits(SceneWidget):
     def _mask(self, name: str, value: Any) -> NDArray[np.bool_]:
         """Positions, or a mask of the user's rows, as a mask."""
         given = np.asarray(value if hasattr(value, "__array__") else _several(name, value))
-        if given.dtype == bool and given.ndim == 1 and len(given) >= self._count:
+        # A finished result does not know of rows that it dropped from the end.
+        unsure = self._analysis.source.positions is not None and given.size > self._count
+        if given.dtype == bool and (given.shape == (self._count,) or (unsure and given.ndim == 1)):
             return given
         mask = np.zeros(self._count, bool)
         if given.size:

@@ -95,5 +95,5 @@ def axes_cloud(fit: Fit) -> Chart:
     """The first eigenvectors as arrows, each as long as the spread along it."""
     count = min(fit.result.rank, fit.depth, 3)
     tips = [head(pick(fit.vectors, one.place) * (fit.roots * REACH), count) for one in fit.pair]
-    arrows = Arrows(*tips, fit.components[:count])
+    arrows = Arrows(tips[0], tips[1], fit.components[:count])
     return _centered(fit, "The eigenvectors", [_ellipse(fit, color="faint"), arrows], equal=True)

@@ -53,7 +53,7 @@ def _about_covariance(fit: Fit) -> str:
         return f"{diagonal}. No two features vary together, so each is already an axis."
     how = "rise and fall together" if r > 0 else "move in opposite directions"
     pair = f"{fit.block_names[a]} and {fit.block_names[b]}"
-    return f"{diagonal}. Most closely tied are {pair}: they {how}, with correlation {number(r, '.2f')}."
+    return f"{diagonal}. Most closely tied are {pair}: they {how}, with r = {number(r, '.2f')}."
 
 
 def covariance_stage(fit: Fit, tables: Tables, code: str) -> Value:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pca_widgets.views.controls import Select
-from pca_widgets.views.scene import Page
 from pca_widgets.views.values import Value, choose, control
 
 #: Each stage's views.
@@ -29,7 +28,7 @@ TABLES = {
     "row_cos2": "cos² of rows",
     "row_contributions": "Contributions of rows",
 }
-DEFAULTS = {
+DEFAULTS: dict[str, Value] = {
     "stage": "data",
     "view": None,
     "flipped": [],
@@ -46,8 +45,8 @@ DEFAULTS = {
 }
 
 
-def one_view(pages: Mapping[str, Page | None]) -> Value:
-    """The page that the trait ``view`` names, or else the first, with buttons for the others."""
+def one_view(pages: Mapping[str, Value]) -> Value:
+    """The page that the trait ``view`` names, or else the first. Any that is None is left out."""
     offered = {name: page for name, page in pages.items() if page is not None}
     if len(offered) > 1:
         labels = [

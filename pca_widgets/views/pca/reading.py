@@ -72,14 +72,14 @@ class Reading:
             )
             for c, root, tip in zip(fit.plane, roots, tips, strict=True)
         ]
-        arrows = Arrows(*tips, fit.names, strength=self._in_plane[2], most=MOST_ARROWS)
+        arrows = Arrows(tips[0], tips[1], fit.names, strength=self._in_plane[2], most=MOST_ARROWS)
         marks = [
             *clouds.ORIGIN,
             *scores.score_points(fit, *fit.plane, (roots[0], roots[1])),
             arrows,
         ]
         title = f"Covariance biplot: arrows are loadings × {number(gain)}"
-        return self._two(Chart(title, *axes, marks, equal=True, zoom=True))
+        return self._two(Chart(title, axes[0], axes[1], marks, equal=True, zoom=True))
 
     def circle(self) -> Value:
         """Each feature's correlations with the two components, in the unit circle."""
@@ -94,7 +94,9 @@ class Reading:
             rim,
             Arrows(x, y, fit.names, color="accent", strength=cos2, most=MOST_ARROWS),
         ]
-        return self._two(Chart("Correlation circle", *axes, marks, equal=True, zoom=True))
+        return self._two(
+            Chart("Correlation circle", axes[0], axes[1], marks, equal=True, zoom=True)
+        )
 
     @cached_property
     def _strongest(self) -> tuple[Value, Floats]:

@@ -40,7 +40,8 @@ def errors(fit: Fit) -> Floats:
     result = fit.result
     squares = np.einsum("ij,ij,i->j", result.eigenvectors, result.eigenvectors, result.scale**2)
     lost = np.cumsum((squares * result.eigenvalues)[::-1])[::-1]
-    return np.sqrt(np.append(lost[1:], 0) * result.divisor / (fit.n * fit.p))
+    typical: Floats = np.sqrt(np.append(lost[1:], 0) * result.divisor / (fit.n * fit.p))
+    return typical
 
 
 def error_curve(fit: Fit) -> Chart:
@@ -70,7 +71,8 @@ def compared(fit: Fit) -> Chart:
         ),
     ]
     title = "Original and reconstruction" + f" of {len(fit.sheet):,} rows" * (not complete)
-    return Chart(title, Axis(x.name, x.limits), Axis(y.name, y.limits), marks, zoom=True)
+    across, up = (Axis(one.name, span(one.limits, own)) for one, own in ((x, new[0]), (y, new[1])))
+    return Chart(title, across, up, marks, zoom=True)
 
 
 class Distances:

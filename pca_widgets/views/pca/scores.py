@@ -85,7 +85,7 @@ def scores(fit: Fit) -> Value:
     )
     marks = [*clouds.ORIGIN, *score_points(fit, x, y), ellipses]
     plane = Chart(
-        "The rows on the new axes",
+        "Scores",
         score_axis(fit, x),
         score_axis(fit, y),
         marks,

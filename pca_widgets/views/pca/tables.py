@@ -256,4 +256,4 @@ class Tables:
 
 
 def _tag(label: Any) -> str:
-    return number(label) if isinstance(label, float | np.floating) else str(label)
+    return number(float(label)) if isinstance(label, float | np.floating) else str(label)

@@ -1,0 +1,122 @@
+"""Where the browser repeats something that Python does, the two agree."""
+
+import base64
+from dataclasses import is_dataclass
+
+import numpy as np
+import pytest
+
+import pca_widgets as pw
+from pca_widgets.data.output import spreadsheet_safe
+from pca_widgets.render import script
+from pca_widgets.render.buffers import pack
+from pca_widgets.views.values import Expr, parts, resolve
+from pca_widgets.views.words import number
+from tests.scenes import AWKWARD, PAGES, mixed, turn_to
+
+LOAD = """async ([name, text]) => {
+  const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+  window[name] = await (await import(url)).default();
+}"""
+START = """([json, arrays]) => {
+  const view = (text) => new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+  const bulk = Object.fromEntries(Object.entries(arrays).map(([key, text]) => [key, view(text)]));
+  const sent = { _scene: { json: view(json), arrays: {} }, _bulk: bulk, _names: [] };
+  window.scene = store.connect({ get: (name) => sent[name], on() {}, send() {} }, () => {}).scene();
+  window.resolve = values.resolver((name) => window.state[name], new AbortController().signal);
+}"""
+PAGE = """(state) => {
+  window.state = state;
+  const plain = (key, value) => {
+    if (value?.kind === "Expr") return "later";
+    return ArrayBuffer.isView(value?.data) ? Array.from(value.data) : value;
+  };
+  return JSON.parse(JSON.stringify(resolve(scene.page), plain));
+}"""
+
+
+@pytest.fixture
+def page(new_page, tmp_path):
+    """A blank page with some of the front end's modules as globals."""
+    page = new_page()
+    (tmp_path / "blank.html").write_text("<!doctype html>")
+    page.goto((tmp_path / "blank.html").as_uri())
+    for name in ("values", "store", "format", "save"):
+        page.evaluate(
+            LOAD, [name, script.module(f"{name}.js").replace("loaded).default", "loaded)")]
+        )
+    return page
+
+
+def assert_same(ours, theirs, where):
+    if isinstance(ours, Expr):
+        assert theirs == "later", where
+    elif is_dataclass(ours):
+        assert theirs["kind"] == type(ours).__name__, where
+        for name, value in parts(ours).items():
+            assert_same(value, theirs[name], f"{where}.{name}")
+    elif isinstance(ours, list):
+        assert len(ours) == len(theirs), where
+        for i, pair in enumerate(zip(ours, theirs, strict=True)):
+            assert_same(*pair, f"{where}[{i}]")
+    elif ours is None or isinstance(ours, str):
+        assert ours == theirs, where
+    else:
+        ours = np.ravel(ours).astype(float)
+        slack = 1e-5 * np.abs(ours).max(initial=1e-6)
+        np.testing.assert_allclose(np.ravel(theirs).astype(float), ours, atol=slack, err_msg=where)
+
+
+def send(page, widget):
+    text, arrays = pack(widget._shown)
+    encoded = {key: base64.b64encode(content).decode() for key, content in arrays.items()}
+    page.evaluate(START, [base64.b64encode(text).decode(), encoded])
+
+
+def check(page, widget):
+    state = widget._controls()
+    assert_same(resolve(widget._shown.page, state), page.evaluate(PAGE, state), str(state))
+
+
+@pytest.mark.parametrize("pictures", [False, True])
+def test_every_pca_page_resolves_alike(page, pictures):
+    data = mixed(25, 6)
+    widget = pw.PCAWidget(
+        data,
+        label=list("abcde") * 5,
+        new_rows=data[:2] + 1,
+        image_shape=(2, 3) if pictures else None,
+    )
+    send(page, widget)
+    changes = [
+        {"ellipses": True},
+        {"n_components": 4, "flipped": [1, 3], "y_component": 3, "row": 20, "table": "row_cos2"},
+        {"standardize": True, "convention": "R", "selection": [2, 5], "x_feature": "x4"},
+        {"n_components": 1, "color": None},
+    ]
+    for change in changes:
+        for name, value in change.items():
+            setattr(widget, name, value)
+        for one in PAGES:
+            turn_to(widget, *one)
+            check(page, widget)
+
+
+@pytest.mark.parametrize("matrix", [mixed(4, 3), mixed(20, 30), pw.datasets.photo(width=30)])
+def test_every_svd_page_resolves_alike(page, matrix):
+    widget = pw.SVDWidget(matrix)
+    send(page, widget)
+    for widget.rank in (2, 1, 3):
+        check(page, widget)
+
+
+def test_numbers_and_cells_are_written_alike(page):
+    rng = np.random.default_rng(0)
+    values = [0, 1, 999.96, *(rng.normal(size=300) * 10.0 ** rng.integers(-12, 12, 300))]
+    for spec in (".4g", ".3g", ".2g", ".0f", ".3f", ".1%"):
+        theirs = page.evaluate("([all, f]) => all.map((x) => format.number(x, f))", [values, spec])
+        assert theirs == [number(value, spec) for value in values]
+    texts = [*AWKWARD, "-2", " +a", "@b", "\tc", "a=b"]
+    assert page.evaluate("(all) => all.map(save.spreadsheetSafe)", texts) == list(
+        map(spreadsheet_safe, texts)
+    )

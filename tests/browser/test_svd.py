@@ -1,0 +1,62 @@
+"""SVDWidget in a saved page, with no kernel."""
+
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import pca_widgets as pw
+
+
+def test_the_photo_is_right_after_steps_and_jumps(open_widget):
+    photo = pw.datasets.photo(width=320)
+    u, s, vt = np.linalg.svd(np.moveaxis(photo, 2, 0).astype(float), full_matrices=False)
+    page = open_widget(pw.SVDWidget(photo))
+    for k in (11, 200, 3, 97, 96, 1, s.shape[1]):
+        page.get_by_role("slider", name="Rank").fill(str(k))
+        url = page.get_by_role("img", name=f"Rank-{k} approximation").evaluate(
+            "(c) => c.toDataURL()"
+        )
+        drawn = np.asarray(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))[..., :3]
+        expected = np.moveaxis((u * s[:, None])[..., :k] @ vt[:, :k], 0, 2).clip(0, 255)
+        assert np.abs(drawn - expected).max() < 0.51
+
+
+def test_a_burst_of_moves_draws_the_first_and_the_last(open_widget):
+    page = open_widget(pw.SVDWidget(pw.datasets.photo(width=120)))
+    drawn = page.get_by_role("slider").evaluate(
+        """async (slider) => {
+          const readout = document.querySelector(".pw-readout");
+          const seen = [];
+          new MutationObserver(() => seen.push(parseInt(readout.textContent)))
+            .observe(readout, { childList: true });
+          for (let k = 10; k <= 60; k++) {
+            slider.value = k;
+            slider.dispatchEvent(new Event("input"));
+            await null;
+          }
+          await new Promise((done) => setTimeout(done, 300));
+          return seen;
+        }"""
+    )
+    assert drawn in ([10, 60], [60])
+
+
+def test_a_small_matrix_lights_what_is_kept_and_traces_an_entry(open_widget):
+    page = open_widget(pw.SVDWidget([[3, 0], [0, 4], [0, 0]]))
+    expect(page.locator("[data-key=U] .pw-kept")).to_have_text(["0.000", "1.000", "0.000"])
+    expect(page.locator("[data-key=R] .pw-shape")).to_have_text("norm 3")
+    page.locator('[data-key=Ak] [data-i="1"][data-j="1"]').click()
+    expect(page.locator(".pw-sums")).to_contain_text("Entry [2, 2] = 1 × 4 × 1 = 4")
+    expect(page.locator(".pw-lit")).to_have_text(["1.000", "4", "1.000"])
+
+
+@pytest.mark.parametrize(("width", "dark"), [(960, True), (400, False)])
+def test_it_is_accessible_and_fits(open_widget, axe, width, dark):
+    for matrix in ([[1, 2, 3], [4, 5, 6], [7, 8, -9]], pw.datasets.photo(width=60)):
+        page = open_widget(pw.SVDWidget(matrix), width=width, dark=dark)
+        assert not axe(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width

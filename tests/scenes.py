@@ -1,0 +1,64 @@
+"""Reading what a widget shows, without a browser."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+
+from pca_widgets.views.pca.options import VIEWS
+from pca_widgets.views.scene import Box, Chart, Grid, Multiples, Number, Sum
+from pca_widgets.views.values import resolve
+
+PAGES = [(stage, view) for stage, views in VIEWS.items() for view in views]
+AWKWARD = ["</script><b>", "$x^{", "=1+1", "키 体重"]
+
+
+def leaves(panel):
+    if isinstance(panel, Box):
+        return [leaf for one in panel.panels if one is not None for leaf in leaves(one)]
+    return list(itertools.chain(*panel.rows)) if isinstance(panel, Multiples) else [panel]
+
+
+def turn_to(widget, stage, view=None):
+    widget.view = None
+    widget.stage = stage
+    widget.view = view
+    return widget._page()
+
+
+def panels(widget, kind):
+    return [leaf for leaf in leaves(widget._page().body) if isinstance(leaf, kind)]
+
+
+def grid(widget, key):
+    (found,) = [one for one in panels(widget, Grid) if one.key == key]
+    return found
+
+
+def marks(widget, kind, chart=0):
+    drawn = panels(widget, Chart)[chart].marks
+    return [mark for mark in drawn if isinstance(mark, kind)]
+
+
+def trace(widget, key, i, j):
+    """The traced cell's lines, with each sum added up."""
+
+    def value(token):
+        if isinstance(token, Sum):
+            return np.prod([factor[: token.count] for factor in token.factors], axis=0).sum()
+        return token.value if isinstance(token, Number) else token
+
+    found = resolve(grid(widget, key).trace, {**widget._controls(), "i": i, "j": j})
+    return [[value(token) for token in line] for line in found.lines], found.sources
+
+
+def mixed(rows, columns, seed=0):
+    """Correlated columns of different spreads, away from the origin."""
+    rng = np.random.default_rng(seed)
+    mixing = rng.normal(size=(min(columns, 30), columns)) * rng.uniform(0.5, 5, columns)
+    return rng.normal(size=(rows, len(mixing))) @ mixing + rng.normal(size=(rows, columns)) + 7
+
+
+def awkward_frame():
+    frame = pd.DataFrame(mixed(12, 4), columns=AWKWARD, index=[f"<i>{i}" for i in range(12)])
+    return frame.assign(label=AWKWARD * 3)

@@ -1,0 +1,123 @@
+import io
+import itertools
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import pca_widgets as pw
+from tests.scenes import AWKWARD, awkward_frame
+
+KINDS = [
+    "scree",
+    "cumulative",
+    "scores",
+    "biplot",
+    "circle",
+    "covariance",
+    "loadings",
+    "contributions",
+    "outliers",
+    "reconstruction",
+    "error",
+]
+WINE = pw.fit_pca(pw.datasets.wine(), standardize=True)
+
+
+def axes():
+    return Figure(layout="constrained").add_subplot()
+
+
+def saved(ax, kind):
+    file = io.BytesIO()
+    ax.figure.savefig(file, format=kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_saves_cleanly_and_changes_no_setting(kind):
+    before, ax = dict(mpl.rcParams), axes()
+    frame = awkward_frame().replace("키 体重", "ok").rename(columns={"키 体重": "ok"})
+    assert pw.fit_pca(frame).plot(kind, ax=ax) is ax
+    for form, start in [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]:
+        assert saved(ax, form).startswith(start)
+    assert dict(mpl.rcParams) == before
+    assert not plt.get_fignums()
+
+
+def test_what_is_drawn_is_the_result():
+    heights = [bar.get_height() for bar in WINE.plot("scree", ax=axes()).patches]
+    np.testing.assert_allclose(heights, WINE.eigenvalues)
+    flipped = WINE.with_signs([2])
+    ax = flipped.plot("scores", ax=axes(), components=(1, 3), color=None)
+    np.testing.assert_allclose(ax.collections[0].get_offsets(), flipped.scores[:, [0, 2]])
+    assert (ax.get_ylabel(), ax.get_aspect()) == ("PC3 (11.1%)", 1)
+    image = WINE.plot("covariance", ax=axes()).images[0].get_array()
+    np.testing.assert_allclose(image, WINE.covariance)
+
+
+@pytest.mark.parametrize("kind", ["biplot", "circle"])
+def test_arrow_labels_do_not_overlap(kind):
+    ax = WINE.plot(kind, ax=axes())
+    ax.figure.draw_without_rendering()
+    labels = [text for text in ax.texts if text.get_text() and text.get_visible()]
+    assert {text.get_text() for text in labels} == set(WINE.feature_names)
+    for a, b in itertools.combinations(map(Text.get_window_extent, labels), 2):
+        assert not a.overlaps(b)
+
+
+def test_the_users_style_is_followed():
+    with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["#123456", "#abcdef", "#00ff00"])}):
+        bar = WINE.plot("scree", ax=axes()).patches[0]
+        dots = WINE.plot("scores", ax=axes()).collections[1]
+    assert to_hex(bar.get_facecolor()) == "#123456"
+    assert to_hex(dots.get_facecolor()[0]) == "#abcdef"
+
+
+def test_names_stay_text_in_a_font_that_has_them():
+    if not any("CJK" in font.name for font in font_manager.fontManager.ttflist):
+        pytest.skip("no CJK font is installed")
+    ax = pw.fit_pca(awkward_frame()).plot("biplot", ax=axes())
+    saved(ax, "png")  # A missing glyph would warn, and bad TeX would raise.
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == AWKWARD
+
+
+def test_without_ax_it_makes_a_pyplot_figure():
+    ax = WINE.plot()
+    assert plt.get_fignums() == [ax.figure.number]
+    plt.close(ax.figure)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "error", "message"),
+    [
+        ("pie", {}, ValueError, "'scree', 'cumulative'"),
+        ("scree", {"colour": "a"}, TypeError, "no option 'colour'"),
+        ("scores", {"components": (0, 1)}, ValueError, "from 1 to 13"),
+        ("scores", {"color": "nope"}, ValueError, "name of a column"),
+        ("reconstruction", {"features": ["ash"]}, ValueError, "two features"),
+    ],
+)
+def test_bad_options(kind, options, error, message):
+    with pytest.raises(error, match=message):
+        WINE.plot(kind, **options)
+    assert not plt.get_fignums()
+
+
+def test_svd_figures():
+    photo = pw.datasets.photo(width=60)
+    result = pw.fit_svd(photo)
+    shown = result.plot("approximation", rank=4, ax=axes()).images[0].get_array()
+    np.testing.assert_allclose(shown, np.clip(result.approximation(4) / 255, 0, 1), atol=1e-6)
+    spectrum = result.plot(ax=axes())
+    assert spectrum.get_yscale() == "log"
+    np.testing.assert_allclose(spectrum.lines[1].get_ydata(), result.singular_values[1])
+    for kind in ("error", "original", "residual", "layer"):
+        assert saved(result.plot(kind, ax=axes()), "pdf").startswith(b"%PDF")
+    with pytest.raises(ValueError, match="from 1 to 40"):
+        result.plot("layer", rank=41)

@@ -165,7 +165,7 @@ class Notebook:
 
 def draw_loop(view, share):
     """Drag round this share of the first chart, from its left; the button stays down."""
-    canvas = view.locator(".pw-chart canvas").first
+    canvas = view.locator(".pw-chart .pw-area > canvas").first
     canvas.scroll_into_view_if_needed()
     box, mouse = canvas.bounding_box(), view.page.mouse
     mouse.move(box["x"] + 2, box["y"] + 2)

@@ -95,15 +95,16 @@ class SceneWidget(anywidget.AnyWidget):
         """Do what a button or a form in the browser asks."""
         raise BadValueError(f"{type(self).__name__} has no action {action!r}.")
 
-    def open(self) -> None:
-        """Connect to the browser, once the arguments have proved good."""
-        if self.comm is None:
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
+        """The synced traits, with a scene built when a host first asks for all of them."""
+        # Not in `open`: marimo connects before that is called.
+        if key is None and not self._opened:
             self._names = self.trait_names(control=True)
             self._send_scene()
             self._esm, self._css = script.module(self._entry), script.styles(*self._styles)
             self.on_msg(self._hear)
             self._opened = True
-        super().open()
+        return super().get_state(key, drop_defaults)
 
     def close(self) -> None:
         """Remove every view of the widget, and its state from the notebook."""
@@ -115,18 +116,19 @@ class SceneWidget(anywidget.AnyWidget):
     def _controls(self) -> State:
         return {name: getattr(self, name) for name in self.trait_names(control=True)}
 
-    def _send_scene(self) -> None:
+    def _send_scene(self, *, same_data: bool = False) -> None:
+        """Build and send a scene. Arrays of other data never stay behind in the saved state."""
         self._shown = self._build()
         text, arrays = pack(self._shown)
         new = {key: content for key, content in arrays.items() if key not in self._bulk}
         with self.hold_sync():
-            if not self._bulk or sum(map(len, new.values())) > _LARGEST_PATCH:
+            if not same_data or sum(map(len, new.values())) > _LARGEST_PATCH:
                 self._bulk, new = arrays, {}
             self._scene = {"json": text, "arrays": new}
 
     def _current(self) -> Scene:
         if not carries(self._shown, self._controls()):
-            self._send_scene()
+            self._send_scene(same_data=True)
         return self._shown
 
     @traitlets.observe(traitlets.All)
@@ -176,8 +178,15 @@ class SceneWidget(anywidget.AnyWidget):
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as it stands to one HTML file, which needs no kernel and no network."""
-        title = self._current().title
-        return write_text(path, page(title, self._get_embed_state(), self._png()))
+        # Built anew, so that the file holds nothing that was only shown earlier.
+        scene = self._build()
+        text, arrays = pack(scene)
+        state = self.get_state() | {
+            "_scene": {"json": text, "arrays": arrays},
+            "_bulk": {},
+            "_error": "",
+        }
+        return write_text(path, page(scene.title, state, self._png()))
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The live widget, with a picture and a text for viewers that run no widgets."""

@@ -2,6 +2,7 @@
 
 import re
 
+import ipywidgets
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -276,3 +277,15 @@ def test_other_hosts(host, new_page, tmp_path):
         pca.get_by_role("tab", name="Data").click()
         expect(pca.get_by_role("button", name="Open a file")).to_be_visible()
         page.close()  # Before its server goes, which it would report.
+
+
+def test_a_host_that_connects_early_as_marimo_does_gets_the_whole_state():
+    states = []
+    ipywidgets.Widget.on_widget_constructed(lambda widget: states.append(widget.get_state()))
+    try:
+        widget = pw.SVDWidget(MATRIX)
+    finally:
+        ipywidgets.Widget.on_widget_constructed(None)
+    (state,) = [one for one in states if "rank" in one]
+    assert state["_esm"]
+    assert state["_scene"] == widget.get_state()["_scene"] != {}

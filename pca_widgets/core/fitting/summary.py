@@ -1,6 +1,6 @@
 """The summary of some rows (count, mean, scatter matrix), and the merge of two summaries."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,9 @@ Blocks = Callable[[], Iterable[Any]]
 
 EXACT_ROWS = 1024
 """Bytes less 128 have products up to 2**14, and float32 holds whole numbers up to 2**24."""
+
+MOST_EXACT_ROWS = 2**19
+"""Centering bytes takes numbers up to n**2 * 2**14, which must be whole in float64."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +64,19 @@ def summarize(rows: Any, blocks: Blocks) -> Summary:
     with np.errstate(invalid="ignore", over="ignore"):
         if is_thin(rows):
             return _summarize_sparse(rows, blocks)
-        # Narrow rows gain nothing as bytes, and n**2 * 2**14 must be exact in float64.
-        may_be_bytes = p >= 64 and n <= 2**19 and not is_sparse(rows)
-        if may_be_bytes and (summary := _summarize_bytes(rows, blocks)):
-            return summary
         origin = _near_mean(rows)
-        shift = Shifter(origin)
-        return summarize_shifted(origin, (shift(block) for block in blocks()))
+        if is_sparse(rows) or n > MOST_EXACT_ROWS:
+            return summarize_shifted(origin, map(Shifter(origin), blocks()))
+        # Splitting off a margin pays only for many rows of many columns.
+        if n >= 8 * p >= 2048 and p / 4 < (margin := _margin(rows)).sum() < p:
+            return _summarize_by_margin(rows, blocks, origin, margin)
+        return _summarize_dense(origin, blocks)
+
+
+def _summarize_dense(origin: Floats, blocks: Blocks) -> Summary:
+    # Narrow rows gain nothing as bytes.
+    exact = _summarize_bytes(len(origin), blocks) if len(origin) >= 64 else None
+    return exact or summarize_shifted(origin, map(Shifter(origin), blocks()))
 
 
 def summarize_shifted(origin: Floats, blocks: Iterable[Floats]) -> Summary:
@@ -98,31 +107,63 @@ def _near_mean(rows: Any) -> Floats:
     return mean
 
 
+def _margin(rows: NDArray[Any]) -> NDArray[np.bool_]:
+    """Columns that are all zero in most rows, as the margin of a picture is; found on a sample."""
+    sample = rows[:: len(rows) // 512] != 0
+    margin: NDArray[np.bool_] = sample.sum(axis=0) <= 2
+    margin &= sample[:, margin].any(axis=1).mean() < 0.3
+    return margin
+
+
+def _summarize_by_margin(
+    rows: NDArray[Any], blocks: Blocks, origin: Floats, margin: NDArray[np.bool_]
+) -> Summary:
+    """Summarize the rows with an empty margin on the other columns only, and the rest in full."""
+    p, inner = len(origin), np.flatnonzero(~margin)
+    reaching: list[NDArray[np.bool_]] = []
+
+    def inner_blocks() -> Iterator[NDArray[Any]]:
+        reaching.clear()
+        for block in blocks():
+            narrow = block.astype(np.uint8, copy=False) if _holds_bytes(block) else block
+            reaching.append(((narrow != 0) & margin).any(axis=1))
+            if order_of(narrow) == "C":  # Pick first along the axis that copies whole runs.
+                yield narrow[~reaching[-1]].take(inner, axis=1)
+            else:
+                yield narrow.T[inner].compress(~reaching[-1], axis=1).T
+
+    small = _summarize_dense(origin[inner], inner_blocks)
+    padded = Summary(small.count, np.zeros(p), np.zeros(p), np.zeros((p, p)))
+    padded.origin[inner], padded.offset[inner] = small.origin, small.offset
+    padded.scatter[np.ix_(inner, inner)] = small.scatter
+    others = np.flatnonzero(np.concatenate(reaching))
+    groups = [others[start : start + EXACT_ROWS] for start in range(0, len(others), EXACT_ROWS)]
+    return merge(padded, _summarize_dense(origin, lambda: (rows[group] for group in groups)))
+
+
 def _holds_bytes(block: NDArray[Any]) -> bool:
     if block.dtype.kind == "f":
         return all((part.astype(np.uint8) == part).all() for part in (block[:8], block))
     return block.dtype == np.uint8 or bool(0 <= np.bitwise_or.reduce(block, axis=None) <= 255)
 
 
-def _summarize_bytes(rows: Any, blocks: Blocks) -> Summary | None:
+def _summarize_bytes(p: int, blocks: Blocks) -> Summary | None:
     """Summarize whole numbers from 0 to 255 exactly, at float32's speed; None if they are not."""
-    n, p = rows.shape
-    sums, products = np.zeros(p), np.zeros((p, p))
-    buffer = np.empty((min(n, EXACT_ROWS), p), np.float32, order_of(rows))
+    n, sums, products = 0, np.zeros(p), np.zeros((p, p))
     product = np.empty((p, p), np.float32)
     for block in blocks():
         if not _holds_bytes(block):
             return None
+        n += len(block)
         for start in range(0, len(block), EXACT_ROWS):
-            shifted = buffer[: len(block) - start]
-            shifted[:] = block[start : start + EXACT_ROWS]
+            shifted = block[start : start + EXACT_ROWS].astype(np.float32)
             shifted -= 128
             sums += np.dot(np.ones(len(shifted), np.float32), shifted)
             products += np.matmul(shifted.T, shifted, out=product)
     products *= n
     products -= _outer(sums)
-    products /= n
-    return Summary(n, np.zeros(p), (sums + 128 * n) / n, products)
+    products /= max(n, 1)
+    return Summary(n, np.zeros(p), (sums + 128 * n) / max(n, 1), products)
 
 
 def _summarize_sparse(rows: Any, blocks: Blocks) -> Summary:

@@ -163,6 +163,12 @@ def test_a_small_eigenvalue_is_checked_beside_a_large_one():
     assert pw.check_work(data, eigenvalues=values).findings[0].entry == (12,)
 
 
+def test_allowances_for_rounding_do_not_add_up_to_a_wrong_entry():
+    data = [[25.3, 50.7], [34.4, 50.2], [207.4, 49.5], [79.1, 50.8]]
+    assert pw.check_work(data, standardize=True, covariance=[[1.33, -1.07], [-1.07, 1.33]]).ok
+    assert not pw.check_work(data, standardize=True, covariance=[[1.33, -1.07], [-1.07, 1.4]]).ok
+
+
 def test_a_mean_must_be_right_within_the_spread():
     assert not pw.check_work(A + 100_000, mean=[100_000, 100_000]).ok
 

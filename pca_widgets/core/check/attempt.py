@@ -106,7 +106,11 @@ class Attempt:
         if shown or not self.presume:
             return shown
         verdict = self._best(step, written, self._presumed(step, written, workings[:2][-1]), 2)
-        return verdict if verdict and verdict.match.grade == Grade.ROUNDED else None
+        if not verdict or verdict.match.grade != Grade.ROUNDED:
+            return None
+        # One allowance at a time: presumed rounding does not also excuse a coarser entry.
+        even = step in COLUMN_STEPS or written.rounds_evenly(verdict.match.expected)
+        return verdict if even else None
 
     def _presumed(self, step: str, written: Written, shown: Working) -> Iterator[Working]:
         """Yield the roundings of unseen steps that stay near the working that was shown."""

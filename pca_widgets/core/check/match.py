@@ -150,11 +150,14 @@ def _vectors(written: Written, working: Working, ranks: Ranks) -> Match:
     # A small whole-number direction, such as (1, 1) or (3, 4), is meant exactly.
     units = np.where((values % 1 == 0).all(axis=0) & (lengths > 1) & (lengths < 30), 0.01, units)
     expected, floor = np.empty_like(values), np.empty_like(values)
+    spaces = {
+        group: np.linalg.qr(working.axes[:, working.ties == group])[0]
+        for group in np.flatnonzero(np.bincount(working.ties) > 1)
+    }
     for j, rank in enumerate(ranks):
-        column, tied = values[:, j], working.ties == working.ties[rank]
+        column, basis = values[:, j], spaces.get(working.ties[rank])
         floor[:, j] = _turn(written, working, rank) * lengths[j]
-        if tied.sum() > 1:
-            basis = np.linalg.qr(working.axes[:, tied])[0]
+        if basis is not None:
             floor[:, j] += _leak(basis, units[:, j] / 2)
             inside = basis @ (basis.T @ column)
             expected[:, j] = inside if inside.any() else working.axes[:, rank]
@@ -162,7 +165,7 @@ def _vectors(written: Written, working: Working, ranks: Ranks) -> Match:
             expected[:, j] = _multiple(column, working.axes[:, rank], units[:, j], floor[0, j])
     # The zero vector lies along every axis, and a tied space needs independent vectors.
     invalid = lengths == 0
-    for group in np.unique(working.ties[ranks]):
+    for group in spaces:
         mine = (working.ties[ranks] == group) & (lengths > 0)
         if len(set(ranks[mine])) > 1:
             invalid |= mine & (np.linalg.svd(values[:, mine] / lengths[mine])[1][-1] < 0.02)

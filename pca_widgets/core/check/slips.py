@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_widgets.core.check.attempt import Attempt
-from pca_widgets.core.check.match import Match, compare, descending_ranks, shape_fits
+from pca_widgets.core.check.match import Grade, Match, compare, descending_ranks, shape_fits
 from pca_widgets.core.check.rounding import Floats, Written
 from pca_widgets.core.check.working import (
     COLUMN_STEPS,
@@ -20,8 +20,8 @@ from pca_widgets.data.table import Table
 
 #: Taking rows as variables means decomposing an n x n matrix, which is tried up to this n.
 _MOST_VARIABLES = 500
-#: With up to this many features, the label is looked for in every position.
-_FEW_FEATURES = 12
+#: Up to this many features and cells, each slip is tried in all its variants.
+_FEW_FEATURES, _FEW_CELLS = 15, 5_000
 
 ROWS_AS_VARIABLES = (
     "You seem to have taken the rows as the variables. Here each column is a variable and each "
@@ -57,20 +57,25 @@ def label_words(table: Table) -> str:
 
 def wrong_method(step: str, written: Written, attempt: Attempt, table: Table) -> Slip | None:
     """Return the known slip that gives these numbers, if there is one."""
-    found: list[tuple[Match, Slip]] = []
+    found: list[tuple[Grade, float, Slip]] = []
     for slip in _candidates(step, attempt, table):
         assert slip.working is not None
         if shape_fits(step, written.values.shape, *slip.working.data.shape):
-            found += [(match, slip) for match in _matches(step, written, slip.working)]
+            for match in _matches(step, written, slip.working):
+                if match.grade == Grade.ROUNDED:  # Slips come from the likeliest.
+                    return slip
+                # A fresh copy of the working, so that computed arrays do not pile up.
+                found.append(
+                    (match.grade, match.error, slip._replace(working=replace(slip.working)))
+                )
     if not found:
         return None
-    # Slips are listed from the likeliest, and the first wins where several fit as well.
-    match, slip = min(found, key=lambda pair: (pair[0].grade, 0 if pair[0].ok else pair[0].error))
-    if match.ok:
+    grade, error, slip = min(found, key=lambda each: each[:2])
+    if grade < Grade.WRONG:
         return slip
     # Rounding carried through a slip leaves the numbers only near those of the slip.
     right = attempt.match(step, written, attempt.exact).error if attempt.fits(step, written) else 1
-    near = written.values.size > 1 and match.error < min(0.02, right / 5)
+    near = written.values.size > 1 and error < min(0.02, right / 5)
     return slip._replace(loose=True) if near else None
 
 
@@ -90,7 +95,7 @@ def _candidates(step: str, attempt: Attempt, table: Table) -> Iterator[Slip]:
     if step != "mean" and step not in VECTOR_STEPS:
         for other in attempt.other_divisors:
             yield Slip("other-divisor", _divisor_words(attempt, other), other)
-    for base in [exact, *attempt.other_divisors]:
+    for base in [exact, *(attempt.other_divisors if _is_small(exact.data) else [])]:
         if step == "scores":
             yield from _projections(base)
             if "vectors" in attempt.own:
@@ -99,6 +104,10 @@ def _candidates(step: str, attempt: Attempt, table: Table) -> Iterator[Slip]:
         if step in ("covariance", "eigenvalues"):
             yield from _sizes(step, base)
         yield from _wrong_tables(base, table)
+
+
+def _is_small(data: Floats) -> bool:
+    return data.shape[1] <= _FEW_FEATURES and data.size <= _FEW_CELLS
 
 
 def _divisor_words(attempt: Attempt, other: Working) -> str:
@@ -236,17 +245,17 @@ def _projections(base: Working) -> Iterator[Slip]:
 def _wrong_tables(base: Working, table: Table) -> Iterator[Slip]:
     """Yield the slips of working on another table than the features."""
     data = base.data
-    n, p = data.shape
+    (n, p), small = data.shape, _is_small(data)
     if n <= _MOST_VARIABLES:
         for rows, scaled in [(data, False), (base.centered, False), (data, base.standardize)]:
             if np.ptp(rows, axis=1).any():
                 turned = replace(base, data=rows.T, standardize=scaled)
                 yield Slip("rows-as-variables", ROWS_AS_VARIABLES, turned)
-    for codes in _label_codes(table):
-        for place in range(p, -1, -1) if p <= _FEW_FEATURES else (p, 0):
+    for codes in _label_codes(table)[: None if small else 1]:
+        for place in range(p, -1, -1) if small else (p, 0):
             wider = replace(base, data=np.insert(data, place, codes, axis=1))
             yield Slip("label-included", label_words(table), wider)
-    for place, name in enumerate(table.feature_names if 1 < p <= _FEW_FEATURES else []):
+    for place, name in enumerate(table.feature_names if small and p > 1 else []):
         narrower = np.delete(data, place, axis=1)
         if np.ptp(narrower, axis=0).any():
             yield Slip(

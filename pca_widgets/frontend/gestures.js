@@ -79,7 +79,10 @@ export function listen(app, { canvas, area, drawn, look }) {
     else if (!done.moved) {
       const found = probe(app, now.chart, now.frame, now.marks, at);
       tip(found, at);
-      if (found?.id !== undefined) {
+      if (found?.cell) {
+        app.traced = found.cell;
+        app.render();
+      } else if (found?.id !== undefined) {
         app.store.set({ row: found.id === app.store.get("row") ? null : found.id });
       }
     } else if (!done.pan && points) {

@@ -25,7 +25,7 @@ export function grid(app) {
   /** The cell that takes the focus; -1 is a header. */
   const cursor = { i: 0, j: 0 };
   const [newSpec, newWindow, newRow, newSource] = [watcher(), watcher(), watcher(), watcher()];
-  const newColumns = watcher();
+  const [newColumns, newTraced] = [watcher(), watcher()];
 
   /** Scrolls as little as will show a cell. @param {number | null} i @param {number | null} j */
   function reveal(i, j) {
@@ -217,6 +217,8 @@ export function grid(app) {
       if (newSource(source?.row, source?.column) && source && app.traced?.key !== spec.key) {
         reveal(source.row ?? 0, source.column ?? 0);
       }
+      const traced = app.traced?.key === spec.key ? app.traced : null;
+      if (newTraced(traced) && traced) reveal(traced.i, traced.j);
       fill();
     },
   };

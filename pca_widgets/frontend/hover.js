@@ -6,7 +6,7 @@ import { visible } from "./points.js";
 import { raster } from "./raster.js";
 import { flat } from "./tensor.js";
 
-/** @typedef {{lines: string[], id?: number}} Found */
+/** @typedef {{lines: string[], id?: number, cell?: App["traced"]}} Found */
 
 /** The place of the nearest point within reach, or -1. @param {Frame} frame @param {Numbers} x @param {Numbers} y @param {Pair} at @param {(i: number) => unknown} counts */
 function nearest(frame, x, y, [px, py], counts = () => true) {
@@ -33,7 +33,8 @@ function probeMark(app, chart, frame, mark, at) {
     const [rows, columns] = mark.values.shape;
     if (row < 1 || row > rows || column < 1 || column > columns) return null;
     const value = number(mark.values.data[(row - 1) * columns + column - 1]);
-    return { lines: [value, reading(chart.y, row), reading(chart.x, column)] };
+    const cell = mark.traces ? { key: mark.traces, i: row - 1, j: column - 1 } : null;
+    return { cell, lines: [value, reading(chart.y, row), reading(chart.x, column)] };
   }
   if (mark.kind === "Bars") {
     const [along, across, place] = mark.horizontal

@@ -91,6 +91,7 @@ interface Cells {
   palette: string[];
   ends: Pair;
   format: string;
+  traces?: string | null;
 }
 type Mark = Points | Line | Rule | Segments | Arrows | Bars | Ellipses | Cells;
 

@@ -35,12 +35,24 @@ img {{ max-width: 100%; }}
 """
 
 
-def page(title: str, saved: Mapping[str, Any], picture: bytes) -> str:
-    """The page for one model in ipywidgets' saved form, with a PNG for readers with no scripts."""
+def page(title: str, state: Mapping[str, Any], picture: bytes) -> str:
+    """The page for one widget's state, with a PNG for readers with no scripts."""
+    buffers: list[dict[str, Any]] = []
+
+    def without_bytes(value: Any, path: list[str]) -> Any:
+        """ipywidgets saves bytes apart from the state, with the path to where they belong."""
+        if isinstance(value, bytes):
+            buffers.append({"path": path, "data": base64.b64encode(value).decode()})
+            return None
+        if isinstance(value, Mapping):
+            return {key: without_bytes(item, [*path, key]) for key, item in value.items()}
+        return value
+
+    saved = {"state": {"widget": {"state": without_bytes(state, []), "buffers": buffers}}}
     return _PAGE.format(
         title=escape(title),
         picture=base64.b64encode(picture).decode(),
         # With no "<" in it, no text of the user's can end the script element.
-        state=json.dumps({"state": {"widget": saved}}).replace("<", r"\u003c"),
+        state=json.dumps(saved).replace("<", r"\u003c"),
         host=source("host.js"),
     )

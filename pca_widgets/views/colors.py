@@ -30,6 +30,11 @@ def ramp(stops: list[str], steps: int) -> list[str]:
     return [f"#{row.tobytes().hex()}" for row in mixed.round().astype(np.uint8)]
 
 
+def few_groups(column: NDArray[Any]) -> bool:
+    """Whether each of a column's values can have a colour of its own, and some share one."""
+    return len(pd.unique(column)) <= min(len(GROUPS), len(column) - 1)
+
+
 def coloring(title: str, column: NDArray[Any]) -> Coloring:
     """Colour by a column: a ramp for dates and for numbers with many values, else groups."""
     if column.dtype.kind in "fiuM" and len(pd.unique(column[:5000])) > len(GROUPS):

@@ -144,3 +144,5 @@ class Cells:
     palette: Value
     ends: Value
     format: Value = ".3g"
+    #: The key of the table that has these numbers, whose cell a click traces.
+    traces: Value = None

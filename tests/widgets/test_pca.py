@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import ipywidgets
 import numpy as np
@@ -214,3 +215,23 @@ def test_viewers_without_widgets_get_a_picture_and_words(widget):
     assert np.asarray(picture.convert("L")).std() > 10
     assert "2 components of 4 keep" in bundle["text/plain"]
     assert [ax.get_title() for ax in widget.plot().axes] == [c.title for c in panels(widget, Chart)]
+
+
+def test_a_saved_page_holds_only_what_it_shows(tmp_path):
+    salary = np.arange(30, dtype=np.float32) * 1000 + 31_415
+    mails = [f"user{i % 20}@example.org" for i in range(30)]
+    frame = FRAME.assign(salary=salary, mail=mails, site=["north", "south"] * 15)
+    widget = pw.PCAWidget(frame, features=list("abcd"), label="kind", color="salary")
+
+    def saved():
+        text = widget.to_html(tmp_path / "page.html").read_text()
+        return b"".join(map(base64.b64decode, re.findall(r'"data": "([^"]*)"', text)))
+
+    assert salary.tobytes() in saved()
+    widget.color = "kind"
+    assert b"north" in saved()
+    assert salary.tobytes() not in saved()
+    assert b"example.org" not in saved()
+    widget._hear(None, {"action": "open", "name": "new.csv"}, [b"p,q\n1,2\n3,5\n4,4\n"])
+    assert sum(map(len, widget._bulk.values())) < 3000
+    assert VALUES.tobytes() not in widget._bulk.values()

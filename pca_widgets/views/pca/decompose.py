@@ -29,7 +29,9 @@ def heat_map(fit: Fit) -> Chart:
     names, reach = fit.block_names, float(np.diag(fit.covariance).max())
     spec = fixed(reach) if np.median(np.diag(fit.covariance)) > reach / 100 else ".2g"
     side = Axis("", (0.5, len(names) + 0.5), names=names)
-    cells = Cells(fit.sent_covariance, palette=DIVERGING, ends=(-reach, reach), format=spec)
+    cells = Cells(
+        fit.sent_covariance, palette=DIVERGING, ends=(-reach, reach), format=spec, traces="C"
+    )
     part = "" if len(names) == fit.p else f" of the {len(names)} leading features"
     return Chart(f"Covariance{part}", side, side, [cells])
 

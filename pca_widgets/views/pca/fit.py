@@ -266,10 +266,11 @@ class Fit:
     @cached_property
     def color_names(self) -> list[str]:
         """The columns whose colours are sent."""
-        names, asked = self.sample.color_names, self.state["color"]
-        if len(names) * len(self.sample.drawn) <= 100_000:
-            return names
-        return [name for name in names if name == asked or name == self.sample.table.label_name]
+        sample = self.sample
+        unasked = [name for name in sample.color_names if name not in sample.private]
+        if len(unasked) * len(sample.drawn) > 100_000:
+            unasked = unasked[: sample.colors_by_label]
+        return list(dict.fromkeys([*unasked, *filter(None, [self.state["color"]])]))
 
     def by_color(self, make: Any, plain: Value = None) -> Value:
         """``make(coloring)`` for the column that colours the points, or ``plain`` for none."""

@@ -18,7 +18,12 @@ def color_menu(fit: Fit) -> Select:
     """The menu of columns that can colour the points."""
     names = fit.sample.color_names
     return Select(
-        "color", "Colour", [None, *names], labels=["none", *names], sent=[None, *fit.color_names]
+        "color",
+        "Colour",
+        [None, *names],
+        labels=["none", *names],
+        sent=[None, *fit.color_names],
+        then=[("hidden", [])],
     )
 
 

@@ -11,7 +11,7 @@ from pca_widgets.core.eigen import Floats
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.rules import threshold
 from pca_widgets.views.arrays import lossless, slim
-from pca_widgets.views.colors import coloring
+from pca_widgets.views.colors import coloring, few_groups
 from pca_widgets.views.marks import Coloring
 
 Index = NDArray[np.intp]
@@ -181,6 +181,20 @@ class Sample:
         label = [self.table.label_name or "label"] if self.colors_by_label else []
         features = [] if self.table.image_shape else self.block_names
         return [*label, *self.table.extras, *features]
+
+    @cached_property
+    def private(self) -> set[str]:
+        """The columns that reach a page only while they colour it.
+
+        They are the numbers that were left out of the fit, and text with too many values to be
+        groups, such as names or addresses.
+        """
+        return {
+            name
+            for name, column in self.table.extras.items()
+            if column.dtype.kind in "fiu"
+            or (column.dtype.kind != "M" and not few_groups(np.asarray(column[:5000])))
+        }
 
     def coloring(self, name: str | None) -> Coloring:
         """The drawn rows' colours by a column; None is the label."""

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.svd import SVDResult
+from pca_widgets.core.sweeps import SweepResult
 from pca_widgets.data.inputs import match_columns
 from pca_widgets.render.figure import draw_panel
 from pca_widgets.views.pca import choose, decompose, reconstruct, scores
@@ -20,6 +21,7 @@ from pca_widgets.views.pca.reading import Reading
 from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.svd import SVDView, first_rank
+from pca_widgets.views.sweep import SweepView, controls_at
 from pca_widgets.views.values import State, Value, resolve
 
 _POINTS = ("color", "selection")
@@ -54,6 +56,7 @@ _PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
     "error": (reconstruct.error_curve, ()),
 }
 _SVD = ("spectrum", "error", "original", "approximation", "residual", "layer")
+_SWEEP = ("accuracy", "neighbors", "confusion")
 
 
 def draw(panel: Value, state: State, ax: Axes | None, title: str | None = None) -> Axes:
@@ -117,3 +120,18 @@ def plot_svd(result: SVDResult, kind: str, *, ax: Axes | None = None, **options:
         raise ValueError(f"rank must be a whole number from 1 to {m}; got {rank!r}.")
     view = SVDView(result, rank, longest=max(result.matrix.values.shape))
     return draw(getattr(view, kind)(), {"rank": rank}, ax, options.get("title"))
+
+
+def plot_sweep(result: SweepResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """See `SweepResult.plot`."""
+    check_kind(kind, dict.fromkeys(_SWEEP, ("n_components", "model", "n_neighbors")), options)
+    title = options.pop("title", None)
+    asked = {name: value for name, value in options.items() if value is not None}
+    among = [p for p in result.points if all(getattr(p, name) == asked[name] for name in asked)]
+    if asked and not among:
+        raise ValueError(f"No point has {asked}. The sweep's table() lists those that it has.")
+    if kind == "neighbors" and not (among := [p for p in among if p.n_neighbors]):
+        raise ValueError('The neighbors plot needs a sweep of model="knn" with several neighbors=.')
+    point = replace(result, points=tuple(among)).best
+    view = SweepView(result, sliders="n_components" in asked)
+    return draw(getattr(view, kind)(), controls_at(result, point), ax, title)

@@ -168,6 +168,18 @@ function entry({ store }) {
 }
 
 /** @type {Maker} */
+function progress() {
+  const [bar, text] = [h("progress"), h("span")];
+  return {
+    el: h("label", { class: "pw-progress" }, text, bar),
+    update({ label, done, total }) {
+      setText(text, label);
+      [bar.max, bar.value] = [total, done];
+    },
+  };
+}
+
+/** @type {Maker} */
 function find(app) {
   const input = h("input", { type: "search" });
   input.addEventListener("change", () => {
@@ -217,6 +229,7 @@ const MAKERS = {
   Checklist: checklist,
   Button: action,
   Entry: entry,
+  Progress: progress,
   Find: find,
   Upload: upload,
 };

@@ -188,7 +188,7 @@ def _cells(ax: Axes, mark: marks.Cells, _: State) -> Entries:
     ax.imshow(mark.values, ramp, norm, aspect="auto", extent=extent)
     ax.grid(False)
     _color_bar(ax, mark.palette, mark.ends)
-    if columns <= 8:
+    if columns <= (12 if mark.format == ".0f" else 8):
         for (i, j), value in np.ndenumerate(mark.values):
             ink = "white" if ramp(norm(value))[1] < 0.49 else "black"
             text = number(value, mark.format)

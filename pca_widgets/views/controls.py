@@ -95,6 +95,15 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """A bar for work of which ``done`` steps in ``total`` are over."""
+
+    label: Value
+    done: Value
+    total: Value
+
+
+@dataclass(frozen=True)
 class Find:
     """Picks a row by its name."""
 

@@ -94,6 +94,12 @@ class SweepResult:
         return tuple(sorted({point.n_components for point in self.points if point.n_components}))
 
     @property
+    def planned(self) -> tuple[int, ...]:
+        """The numbers of components that are finished or pending, ascending."""
+        waiting = (job.n_components for job in self.pending if job.n_components)
+        return tuple(sorted({*self.components, *waiting}))
+
+    @property
     def max_components(self) -> int:
         """The largest number of components that every fold can supply."""
         return self._study.most
@@ -102,6 +108,10 @@ class SweepResult:
     def neighbors(self) -> tuple[int, ...]:
         """The neighbour counts, ascending; none unless a model is ``"knn"``."""
         return self._study.neighbors
+
+    def neighbors_of(self, model: str) -> tuple[int | None, ...]:
+        """The ``n_neighbors`` of this model's points: ``(None,)`` unless it is ``"knn"``."""
+        return self.neighbors if self._study.models[model] is None else (None,)
 
     @property
     def n_folds(self) -> int:
@@ -112,6 +122,11 @@ class SweepResult:
     def classes(self) -> NDArray[Any]:
         """The distinct labels in sorted order, of shape (c,)."""
         return self._study.classes.copy()
+
+    @property
+    def codes(self) -> NDArray[np.intp]:
+        """Each row's class, as a position in ``classes``, of shape (n,)."""
+        return self._study.codes.copy()
 
     @property
     def tested(self) -> NDArray[np.intp]:
@@ -241,7 +256,11 @@ class SweepResult:
         return result
 
     def plot(self, kind: str = "accuracy", *, ax: Any = None, **options: Any) -> Any:
-        """Draw the sweep with matplotlib, on ``ax`` if one is given."""
+        """Draw the sweep with matplotlib, on ``ax`` if one is given, and return the Axes.
+
+        ``kind`` is "accuracy", "neighbors" or "confusion". The options ``n_components``, ``model``
+        and ``n_neighbors`` pick a point, by default ``best``; ``title`` replaces the title.
+        """
         from pca_widgets.figures import plot_sweep
 
         return plot_sweep(self, kind, ax=ax, **options)

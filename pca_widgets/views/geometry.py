@@ -20,7 +20,6 @@ from pca_widgets.views.geometry_words import (
     CENTERED,
     COMPONENTS,
     FIRST_AXIS,
-    KEPT,
     PICKED,
     SHARE,
     TIED,
@@ -196,7 +195,7 @@ def _curve() -> Chart:
         when(words.REGRESSION, Rule(x=control("slope_angle"), color=_REGRESSION)),
         Rule(x=ANGLE, color="ink", dash="solid"),
         Points(ANGLE, 1 - SHARE, color=_LOST, size=3.5),
-        Points(ANGLE, KEPT / TOTAL, color=_KEPT, size=5.5),
+        Points(ANGLE, SHARE, color=_KEPT, size=5.5),
     ]
     x = Axis("angle of the trial axis (°)", (0, 180))
     y = Axis(when(CENTERED, "share of the variance", "share of the total"), (0, 1), scale="percent")

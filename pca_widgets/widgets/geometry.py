@@ -116,7 +116,7 @@ class GeometryWidget(SceneWidget):
             Table(np.array(_CLOUD), ["x", "y"]) if data is None else data, features, label
         )
         fit = fit_pca(table, standardize=standardize, missing=missing, ddof=ddof)
-        self._table = _starting_table(fit)
+        self._table, self._standardize = _starting_table(fit), fit.standardize
         x, y = fit.eigenvectors[:, 0]
         self._start = {
             "points": _as_points(self._table.values),
@@ -143,6 +143,11 @@ class GeometryWidget(SceneWidget):
         agreement = (direction(np.array([heading, heading + 90])) * fit.eigenvectors).sum(axis=0)
         fit = fit.with_signs(np.flatnonzero(agreement < 0).tolist())
         return fit.with_components(1 if self.view == "collapsed" else 2)
+
+    @property
+    def standardize(self) -> bool:
+        """Whether the points began as z-scores. It is chosen when the widget is made."""
+        return self._standardize
 
     def reset(self) -> None:
         """Put the points back as they were at the start."""

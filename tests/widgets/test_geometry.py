@@ -70,6 +70,8 @@ def test_two_columns_of_the_users_are_shown_and_can_be_standardized():
     assert np.array_equal(widget.result.labels, iris.labels)
     fitted = pw.fit_pca(iris, features=[2, 0], standardize=True)
     assert pw.GeometryWidget(fitted).points == widget.points
+    with pytest.raises(AttributeError, match="standardize"):
+        widget.standardize = False
 
 
 def test_of_more_columns_the_first_two_are_shown_and_that_is_said():

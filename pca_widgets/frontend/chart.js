@@ -34,7 +34,7 @@ export function chart(app, interactive = true) {
   let drawn = null;
   /** @type {Pair[] | null} */
   let zoomed = null;
-  let began = -DURATION;
+  let [width, height, began] = [0, 0, -DURATION];
   let stale = watcher();
   const [newAxes, newStart] = [watcher(), watcher()];
 
@@ -58,7 +58,7 @@ export function chart(app, interactive = true) {
   actions.prepend(zoom, replay);
 
   function draw() {
-    const [width, height, ratio] = [area.clientWidth, area.clientHeight, devicePixelRatio];
+    const ratio = devicePixelRatio;
     const marked = ["row", "selection", "hidden"].map(app.store.get);
     if (!width || !height || !stale(spec, app.theme, width, height, ratio, ...marked)) return;
     const size = [Math.round(width * ratio), Math.round(height * ratio)];
@@ -103,6 +103,9 @@ export function chart(app, interactive = true) {
     el,
     canvas,
     draw,
+    measure() {
+      [width, height] = [area.clientWidth, area.clientHeight];
+    },
     frame: () => drawn?.frame,
     update(next) {
       spec = next;

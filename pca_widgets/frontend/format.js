@@ -16,8 +16,8 @@ export function number(value, spec = ".4g") {
   return (negative ? `-${text}` : text).replaceAll("-", "−");
 }
 
-/** @param {number} count */
-export const thousands = (count) => count.toLocaleString("en-US");
+/** A whole number with its thousands set apart. @param {number} count */
+export const thousands = (count) => count.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** What a row of the data is called. @param {Rows | null} rows @param {number} id */
 export function rowName(rows, id) {

@@ -17,6 +17,7 @@ export function gallery(app) {
   let spec;
   /** @type {{el: HTMLElement, canvas: HTMLCanvasElement, text: HTMLElement, image?: ImageData}[]} */
   let shown = [];
+  let [width, height] = [0, 0];
   const [newPixels, newTiles, newRoom] = [watcher(), watcher(), watcher()];
 
   /** @param {number} i */
@@ -57,8 +58,10 @@ export function gallery(app) {
         one.canvas.getContext("2d")?.putImageData(one.image, 0, 0);
       }
     },
+    measure() {
+      [width, height] = [area.clientWidth, area.clientHeight];
+    },
     draw() {
-      const [width, height] = [area.clientWidth, area.clientHeight];
       if (!newRoom(width, height, shown, spec.columns)) return;
       const [, tall, wide] = spec.shape;
       const below = spec.captions ? CAPTION : 0;

@@ -25,7 +25,6 @@ function toggled(list, value) {
  */
 export function operate(app, table, cursor, current, moved) {
   const { store } = app;
-  let quiet = false;
 
   function trace() {
     const { key, trace: traceable } = current();
@@ -80,7 +79,7 @@ export function operate(app, table, cursor, current, moved) {
     return cell;
   }
 
-  table.addEventListener("focusin", (event) => quiet || (cellOf(event) && trace()));
+  table.addEventListener("focusin", (event) => cellOf(event) && trace());
   table.addEventListener("click", (event) => {
     const cell = cellOf(event);
     if (cell) activate(cell, event.shiftKey || event.ctrlKey || event.metaKey);
@@ -96,15 +95,5 @@ export function operate(app, table, cursor, current, moved) {
     if (i < 0 && j < 0) return;
     Object.assign(cursor, { i, j });
     moved();
-    trace();
   });
-
-  return {
-    /** Moves the focus without starting a trace. @param {() => void} focus */
-    quietly(focus) {
-      quiet = true;
-      focus();
-      quiet = false;
-    },
-  };
 }

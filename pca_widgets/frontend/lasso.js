@@ -1,5 +1,5 @@
 // Which rows a drawn loop holds.
-import { visible } from "./points.js";
+import { located, visible } from "./points.js";
 import { flat } from "./tensor.js";
 
 /** @param {Pair[]} loop */
@@ -22,10 +22,8 @@ export function enclosed(app, frame, mark, loop) {
   );
   ctx.fill(outline(loop));
   const filled = ctx.getImageData(0, 0, width, height).data;
-  const [x, y, ids] = [mark.x, mark.y, mark.ids].map(flat);
+  const [ids, { x, y, kx, bx, ky, by }] = [flat(mark.ids), located(frame, mark)];
   const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
-  const { slope: kx, offset: bx } = frame.x;
-  const { slope: ky, offset: by } = frame.y;
   const inside = new Int32Array(x.length);
   let count = 0;
   for (let i = 0; i < x.length; i++) {

@@ -2,7 +2,7 @@
 import { button, h, watcher } from "./dom.js";
 import { number } from "./format.js";
 import { DASHES } from "./marks.js";
-import { shape } from "./points.js";
+import { drawSymbol } from "./points.js";
 import { paint } from "./theme.js";
 
 /** @param {number} width @param {(ctx: CanvasRenderingContext2D) => void} draw */
@@ -19,13 +19,10 @@ function swatch(width, draw) {
 function sample(color, mark, group = 0) {
   return swatch(mark.kind === "Points" || mark.kind === "Bars" ? 12 : 18, (ctx) => {
     ctx.fillStyle = ctx.strokeStyle = color;
-    ctx.lineWidth = mark.kind === "Points" ? 1.3 : 2;
+    ctx.lineWidth = 2;
     if (mark.kind === "Bars") ctx.fillRect(1, 1, 10, 10);
-    else if (mark.symbol === "cross") ctx.stroke(new Path2D("M2 2l8 8m0 -8l-8 8"));
-    else if (mark.kind === "Points") {
-      shape(ctx, group, 6, 6, 4);
-      ctx[mark.symbol === "ring" ? "stroke" : "fill"]();
-    } else {
+    else if (mark.kind === "Points") drawSymbol(ctx, mark, color, group, 6, 6, 4);
+    else {
       ctx.setLineDash(DASHES[mark.dash ?? "solid"]);
       ctx.stroke(new Path2D("M0 6h18"));
     }

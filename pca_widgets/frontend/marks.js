@@ -54,13 +54,13 @@ function drawRule({ ctx, frame: { left, top, width, height, x, y } }, mark) {
 /** @param {Pen} pen @param {Segments} mark */
 function drawSegments({ ctx, frame }, mark) {
   const [x0, y0, x1, y1] = [mark.x0, mark.y0, mark.x1, mark.y1].map(flat);
-  ctx.lineWidth = 1.2;
+  // A hairline is drawn far quicker than anything wider.
+  ctx.lineWidth = x0.length > 200 ? 1 / ctx.getTransform().a : 1.2;
   for (let i = 0; i < x0.length; i++) {
-    ctx.beginPath();
     ctx.moveTo(frame.x.to(x0[i]), frame.y.to(y0[i]));
     ctx.lineTo(frame.x.to(x1[i]), frame.y.to(y1[i]));
-    ctx.stroke();
   }
+  ctx.stroke();
 }
 
 /** The places of the arrows that are drawn, longest first. @param {Arrows} mark */

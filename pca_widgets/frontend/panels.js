@@ -34,6 +34,7 @@ function multiples(app) {
   const { el, name } = picture(app, "pw-multiples", key.el, charts.el);
   return {
     el,
+    measure: charts.measure,
     draw: charts.draw,
     update({ title, rows }) {
       name(title);
@@ -86,6 +87,9 @@ export function box(app) {
         part.el.style.setProperty("--pw-share", String(shares[i]));
         part.el.classList.toggle("pw-snug", shares[i] === 0);
       }
+    },
+    measure() {
+      for (const part of parts) part.measure?.();
     },
     draw() {
       for (const part of parts) part.draw?.();

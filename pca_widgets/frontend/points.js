@@ -1,9 +1,10 @@
 // Points: shapes for a few thousand, single pixels for a million.
 import { rowName } from "./format.js";
 import { halo } from "./labels.js";
-import { among, flat } from "./tensor.js";
+import { affine, among } from "./tensor.js";
 import { channels, paint, pixel } from "./theme.js";
 
+const MOST_PATHS = 400;
 const MOST_SHAPES = 5000;
 /** Corners, turn and relative size of each group's shape; no corners is a circle. */
 const SHAPES = [
@@ -14,8 +15,8 @@ const SHAPES = [
   [3, Math.PI / 2, 1.35],
 ];
 
-/** Adds group `group`'s shape to the path. @param {CanvasRenderingContext2D} ctx @param {number} group @param {number} x @param {number} y @param {number} radius */
-export function shape(ctx, group, x, y, radius) {
+/** Adds group `group`'s shape to the path. @param {Canvas2D} ctx @param {number} group @param {number} x @param {number} y @param {number} radius */
+function shape(ctx, group, x, y, radius) {
   const [corners, turn, size] = SHAPES[group % SHAPES.length];
   if (!corners) {
     ctx.moveTo(x + radius, y);
@@ -26,6 +27,7 @@ export function shape(ctx, group, x, y, radius) {
     const step = i ? "lineTo" : "moveTo";
     ctx[step](x + radius * size * Math.cos(angle), y + radius * size * Math.sin(angle));
   }
+  ctx.closePath();
 }
 
 /** 1 for each colour that is not hidden. @param {Coloring | null | undefined} coloring @param {App} app */
@@ -50,73 +52,104 @@ export function selected(ids, app) {
   return known.mask;
 }
 
+/** Where a mark's points are, in pixels: `x[i] * kx + bx` and `y[i] * ky + by`. @param {Frame} frame @param {{x: Vector, y: Vector}} mark */
+export function located(frame, mark) {
+  const [[x, gx, cx], [y, gy, cy]] = [affine(mark.x), affine(mark.y)];
+  const [kx, ky] = [frame.x.slope * gx, frame.y.slope * gy];
+  return { x, y, kx, ky, bx: frame.x.to(cx), by: frame.y.to(cy) };
+}
+
+/** @param {Canvas2D} ctx @param {Points} mark @param {string} color @param {number} code @param {number} x @param {number} y @param {number} radius */
+export function drawSymbol(ctx, mark, color, code, x, y, radius) {
+  ctx.beginPath();
+  ctx.fillStyle = ctx.strokeStyle = color;
+  ctx.lineWidth = mark.symbol === "cross" ? 2 : 1.2;
+  if (mark.symbol === "cross") {
+    for (const side of [-radius, radius]) {
+      ctx.moveTo(x - radius, y - side);
+      ctx.lineTo(x + radius, y + side);
+    }
+  } else shape(ctx, mark.coloring?.names ? code : 0, x, y, radius);
+  if (mark.symbol === "ring" || mark.symbol === "cross") ctx.stroke();
+  else ctx.fill();
+}
+
 /** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
 function drawShapes({ ctx, frame, app }, mark, colors, mask) {
-  const [x, y, codes] = [flat(mark.x), flat(mark.y), mark.coloring?.codes.data];
+  const { x, y, kx, bx, ky, by } = located(frame, mark);
+  const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
   const room = Math.min(1, Math.max(0.55, frame.height / 220));
   const radius = mark.size ?? room * Math.max(1.9, Math.min(4.8, 7 - 1.55 * Math.log10(x.length)));
-  const shown = visible(mark.coloring, app);
-  ctx.lineWidth = mark.symbol === "cross" ? 2 : 1.2;
+  // Copying a ready picture to whole pixels is several times quicker than filling a path.
+  const ratio = ctx.getTransform().a;
+  const half = Math.ceil((radius * 1.4 + 1) * ratio);
+  const stamps = (x.length > MOST_PATHS ? colors : []).map((color, code) => {
+    const stamp = new OffscreenCanvas(2 * half, 2 * half);
+    const own = /** @type {Canvas2D} */ (stamp.getContext("2d"));
+    own.setTransform(ratio, 0, 0, ratio, half, half);
+    drawSymbol(own, mark, color, code, 0, 0, radius);
+    return stamp.transferToImageBitmap();
+  });
+  if (stamps.length) ctx.resetTransform();
   for (const chosen of mask ? [0, 1] : [1]) {
     ctx.globalAlpha = !chosen ? 0.16 : mask || x.length < 30 ? 1 : 0.78;
     for (let i = 0; i < x.length; i++) {
       const code = codes ? codes[i] : 0;
       if (!shown[code] || (mask && mask[i] !== chosen)) continue;
-      const [px, py] = [frame.x.to(x[i]), frame.y.to(y[i])];
-      ctx.beginPath();
-      if (mark.symbol === "cross") {
-        for (const side of [-radius, radius]) {
-          ctx.moveTo(px - radius, py - side);
-          ctx.lineTo(px + radius, py + side);
-        }
-      } else shape(ctx, mark.coloring?.names ? code : 0, px, py, radius);
-      if (mark.symbol === "ring" || mark.symbol === "cross") {
-        ctx.strokeStyle = colors[code];
-        ctx.closePath();
-        ctx.stroke();
-      } else {
-        ctx.fillStyle = colors[code];
-        ctx.fill();
-      }
+      const [px, py] = [kx * x[i] + bx, ky * y[i] + by];
+      if (!stamps.length) drawSymbol(ctx, mark, colors[code], code, px, py, radius);
+      else
+        ctx.drawImage(stamps[code], Math.round(px * ratio) - half, Math.round(py * ratio) - half);
     }
   }
 }
 
 const layer = new OffscreenCanvas(1, 1);
+let image = new ImageData(1, 1);
 
 /** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
 function drawPixels({ ctx, frame, app }, mark, colors, mask) {
-  const [x, y, codes] = [flat(mark.x), flat(mark.y), mark.coloring?.codes.data];
   const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
-  const image = new ImageData(width, height);
-  const pixels = new Int32Array(image.data.buffer);
+  if (image.width !== width || image.height !== height) {
+    image = new ImageData(width, height);
+    [layer.width, layer.height] = [width, height];
+  }
   const shown = visible(mark.coloring, app);
   /** @param {number} alpha */
   const inks = (alpha) => Int32Array.from(colors, (c, i) => shown[i] && pixel(channels(c), alpha));
-  const [strong, weak] = [inks(215), inks(36)];
-  const [kx, bx] = [frame.x.slope, frame.x.offset - frame.left];
-  const [ky, by] = [frame.y.slope, frame.y.offset - frame.top];
-  const wide = x.length <= 150_000;
-  for (let i = 0; i < x.length; i++) {
-    const px = kx * x[i] + bx;
-    const py = ky * y[i] + by;
-    if (!(px >= 0 && px < width - 1 && py >= 0 && py < height - 1)) continue;
-    const at = (py | 0) * width + (px | 0);
-    const faded = mask !== null && mask[i] === 0;
-    const ink = (faded ? weak : strong)[codes ? codes[i] : 0];
-    if (ink === 0 || (faded && pixels[at] !== 0)) continue;
-    pixels[at] = ink;
-    if (wide && !faded) pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = ink;
-  }
-  [layer.width, layer.height] = [width, height];
+  const at = located(frame, mark);
+  const shifted = { ...at, bx: at.bx - frame.left, by: at.by - frame.top };
+  const pixels = new Int32Array(image.data.buffer).fill(0);
+  const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
+  if (mask) plot(pixels, width, shifted, codes, inks(36), null, false);
+  plot(pixels, width, shifted, codes, inks(215), mask, at.x.length <= 150_000);
   layer.getContext("2d")?.putImageData(image, 0, 0);
   ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
+}
+
+/**
+ * Sets a pixel, or with `wide` four, for each point in the mask.
+ * @param {Int32Array} pixels @param {number} width @param {ReturnType<typeof located>} where
+ * @param {Uint8Array | undefined} codes @param {Int32Array} inks @param {Uint8Array | null} mask @param {boolean} wide
+ */
+function plot(pixels, width, { x, y, kx, bx, ky, by }, codes, inks, mask, wide) {
+  const [right, bottom, count] = [width - 1, pixels.length / width - 1, x.length];
+  for (let i = 0; i < count; i++) {
+    const px = kx * x[i] + bx;
+    const py = ky * y[i] + by;
+    const ink = inks[codes === undefined ? 0 : codes[i]];
+    if (ink === 0 || !(px >= 0 && px < right && py >= 0 && py < bottom)) continue;
+    if (mask !== null && mask[i] === 0) continue;
+    const at = (py | 0) * width + (px | 0);
+    pixels[at] = ink;
+    if (wide) pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = ink;
+  }
 }
 
 /** @param {Pen} pen @param {Points} mark */
 export function drawPoints(pen, mark) {
   const colors = mark.coloring?.palette ?? [paint(pen.theme, mark.color)];
-  const draw = flat(mark.x).length > MOST_SHAPES ? drawPixels : drawShapes;
+  const draw = affine(mark.x)[0].length > MOST_SHAPES ? drawPixels : drawShapes;
   draw(pen, mark, colors, selected(mark.ids, pen.app));
 }
 
@@ -125,7 +158,8 @@ export function drawPicked({ ctx, frame, theme, app }, mark) {
   const id = app.store.get("row");
   const place = id === null ? -1 : (mark.ids?.data.indexOf(id) ?? -1);
   if (place < 0) return;
-  const [x, y] = [frame.x.to(flat(mark.x)[place]), frame.y.to(flat(mark.y)[place])];
+  const at = located(frame, mark);
+  const [x, y] = [at.kx * at.x[place] + at.bx, at.ky * at.y[place] + at.by];
   ctx.beginPath();
   ctx.arc(x, y, 8, 0, 2 * Math.PI);
   ctx.lineWidth = 2;

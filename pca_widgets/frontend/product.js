@@ -1,5 +1,5 @@
 // The first k terms of a matrix product, fast enough for a slider over a photograph.
-import { sizeOf } from "./tensor.js";
+import { room, sizeOf } from "./tensor.js";
 
 /** Above this many multiplications, a product is updated instead of computed anew. */
 const HEAVY = 2e7;
@@ -46,6 +46,8 @@ function accumulate(out, left, right, start, stop, sign) {
 export function multiplier(signal) {
   /** @type {{left: Tensor, right: Tensor, sum: Float32Array, k: number, saved: Map<number, Float32Array>} | undefined} */
   let known;
+  /** @type {Tensor | undefined} */
+  let last;
 
   /** @param {NonNullable<typeof known>} own @param {number} terms */
   function saveAhead(own, terms) {
@@ -69,9 +71,10 @@ export function multiplier(signal) {
     const terms = Math.min(left.shape[left.shape.length - 1], right.shape[right.shape.length - 2]);
     const stop = Math.min(asked, terms);
     if (start !== 0 || size * terms < HEAVY) {
-      const data = new Float64Array(size);
+      const data = room(size, last).fill(0);
       accumulate(data, left, right, start, stop, 1);
-      return { data, shape };
+      last = { data, shape };
+      return last;
     }
     if (known?.left !== left || known.right !== right) {
       const sum = new Float32Array(size);

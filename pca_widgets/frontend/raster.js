@@ -4,6 +4,25 @@ import { ramp } from "./theme.js";
 /** @type {WeakMap<string[], Int32Array>} */
 const ramps = new WeakMap();
 
+/** A whole number held to 0..255. A branch here would triple the time. @param {number} level */
+const byte = (level) => ((level & ~(level >> 31)) | ((255 - level) >> 31)) & 255;
+
+/** @param {Int32Array} pixels @param {Data} values @param {number} gain @param {number} shift */
+function fromChannels(pixels, values, gain, shift) {
+  const size = pixels.length;
+  for (let i = 0; i < size; i++) {
+    const r = byte((values[i] * gain + shift) | 0);
+    const g = byte((values[i + size] * gain + shift) | 0);
+    const b = byte((values[i + 2 * size] * gain + shift) | 0);
+    pixels[i] = (255 << 24) | (b << 16) | (g << 8) | r;
+  }
+}
+
+/** @param {Int32Array} pixels @param {Data} values @param {number} gain @param {number} shift @param {Int32Array} colors */
+function fromPalette(pixels, values, gain, shift, colors) {
+  for (let i = 0; i < pixels.length; i++) pixels[i] = colors[byte((values[i] * gain + shift) | 0)];
+}
+
 /**
  * One picture: a channel through the palette, or three as red, green and blue.
  * @param {Data} values @param {number[]} shape @param {string[]} palette
@@ -14,26 +33,16 @@ export function raster(values, [depth, height, width], palette, ends, spare) {
   const fits = spare?.width === width && spare.height === height;
   const image = fits ? spare : new ImageData(width, height);
   const pixels = new Int32Array(image.data.buffer);
-  const size = pixels.length;
   let reach = 1e-300;
   if (!ends) for (let i = 0; i < values.length; i++) reach = Math.max(reach, Math.abs(values[i]));
   const [low, high] = ends ?? [-reach, reach];
   const gain = 255 / (high - low || 1);
-  const shift = 0.5 - low * gain;
-  /** @param {number} value */
-  const byte = (value) => {
-    const level = (value * gain + shift) | 0;
-    return level < 0 ? 0 : Math.min(level, 255);
-  };
-  if (depth === 3) {
-    for (let i = 0; i < size; i++) {
-      const [r, g, b] = [byte(values[i]), byte(values[i + size]), byte(values[i + 2 * size])];
-      pixels[i] = 0xff000000 | (b << 16) | (g << 8) | r;
-    }
-    return image;
+  const shift = 0.5 - (low === high ? low - 0.5 : low) * gain;
+  if (depth === 3) fromChannels(pixels, values, gain, shift);
+  else {
+    const colors = ramps.get(palette) ?? ramp(palette);
+    ramps.set(palette, colors);
+    fromPalette(pixels, values, gain, shift, colors);
   }
-  const colors = ramps.get(palette) ?? ramp(palette);
-  ramps.set(palette, colors);
-  for (let i = 0; i < size; i++) pixels[i] = colors[byte(values[i])];
   return image;
 }

@@ -2,6 +2,7 @@
 
 type Data = Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array;
 type Numbers = ArrayLike<number> & Iterable<number>;
+type Canvas2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 type Pair = [number, number];
 /** A value that is not resolved yet, or a control's value. */
 // biome-ignore lint/suspicious/noExplicitAny: its type depends on the scene that Python sent
@@ -10,6 +11,8 @@ type Value = any;
 interface Tensor {
   data: Data;
   shape: number[];
+  /** See `affine` in tensor.js. */
+  plain?: [Numbers, number, number];
 }
 type Vector = Tensor | number[] | number;
 
@@ -231,10 +234,14 @@ interface App {
   say(message: string): void;
 }
 
-/** A piece of the page that is made once and then updated; `draw` may measure it. */
+/**
+ * A piece of the page that is made once. Every part is updated, then every part measured, then every
+ * part drawn, so that the page is laid out once between the first two.
+ */
 interface Part<Spec = Value> {
   el: HTMLElement;
   update(spec: Spec): void;
+  measure?(): void;
   draw?(): void;
 }
 

@@ -1,7 +1,7 @@
 // Arrays with a shape, and the few things that a scene does to them.
 
 /** @param {Value} value @returns {value is Tensor} */
-export const isTensor = (value) => ArrayBuffer.isView(value?.data);
+export const isTensor = (value) => Boolean(value?.plain) || ArrayBuffer.isView(value?.data);
 
 /** The numbers in a tensor, a list or a lone number. @param {Value} value @returns {Numbers} */
 export const flat = (value) => (typeof value === "number" ? [value] : (value.data ?? value));
@@ -11,6 +11,12 @@ export const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1
 
 /** @param {Data} data @param {number} size @returns {Data} */
 export const like = (data, size) => new /** @type {Value} */ (data.constructor)(size);
+
+/** Room for a result: the last one's if it fits, since fresh memory is slow. @param {number} size @param {Tensor} [spare] */
+export function room(size, spare) {
+  const fits = spare?.data instanceof Float64Array && spare.data.length === size;
+  return fits ? /** @type {Float64Array} */ (spare.data) : new Float64Array(size);
+}
 
 /** The entries at these positions along an axis. @param {Tensor} table @param {Numbers} positions @param {number} axis */
 export function take({ data, shape }, positions, axis) {
@@ -48,6 +54,32 @@ export function transpose({ data, shape: [rows, columns] }) {
   return { data: out, shape: [columns, rows] };
 }
 
+/** A vector as `[numbers, gain, bias]`, each entry being number * gain + bias. @param {Value} vector @returns {[Numbers, number, number]} */
+export const affine = (vector) => vector.plain ?? [flat(vector), 1, 0];
+
+/**
+ * Arithmetic of a long vector with one number, put off until someone reads `data`. A chart never
+ * does: it folds the two numbers into its scale, so a million points are not copied.
+ * @param {string} op @param {Tensor} vector @param {number} by @returns {Tensor}
+ */
+function deferred(op, vector, by) {
+  const [numbers, oldGain, oldBias] = affine(vector);
+  const factor = { mul: by, div: 1 / by }[op] ?? 1;
+  const [gain, bias] = [oldGain * factor, oldBias * factor + ({ add: by, sub: -by }[op] ?? 0)];
+  /** @type {Float64Array | undefined} */
+  let made;
+  return {
+    shape: vector.shape,
+    plain: [numbers, gain, bias],
+    get data() {
+      if (made) return made;
+      made = new Float64Array(numbers.length);
+      for (let i = 0; i < made.length; i++) made[i] = numbers[i] * gain + bias;
+      return made;
+    },
+  };
+}
+
 /**
  * Elementwise arithmetic, where the smaller operand repeats along the larger.
  * Each loop is written out: a callback would cost ten times as much on a million numbers.
@@ -57,18 +89,22 @@ export function transpose({ data, shape: [rows, columns] }) {
 export function arithmetic(op, left, right, spare) {
   const neutral = op === "mul" || op === "div" ? 1 : 0;
   if (right === neutral && isTensor(left)) return left;
+  const long = left.shape?.length === 1 && left.shape[0] > 5000;
+  if (long && typeof right === "number") return deferred(op, left, right);
   const [a, b] = [left, right].map((x) => (isTensor(x) ? x.data : Float64Array.from(flat(x))));
   const size = a.length && b.length ? Math.max(a.length, b.length) : 0;
-  const reusable = spare?.data instanceof Float64Array && spare.data.length === size;
-  const out = reusable ? spare.data : new Float64Array(size);
-  const inPlace = a.length === size;
-  if (inPlace) out.set(a);
+  const out = room(size, spare);
+  if (a.length === size) out.set(a);
   else for (let i = 0; i < size; i++) out[i] = a[i % a.length];
-  const n = b.length;
-  if (op === "add") for (let i = 0, j = 0; i < size; i++, j = ++j < n ? j : 0) out[i] += b[j];
-  if (op === "sub") for (let i = 0, j = 0; i < size; i++, j = ++j < n ? j : 0) out[i] -= b[j];
-  if (op === "mul") for (let i = 0, j = 0; i < size; i++, j = ++j < n ? j : 0) out[i] *= b[j];
-  if (op === "div") for (let i = 0, j = 0; i < size; i++, j = ++j < n ? j : 0) out[i] /= b[j];
+  // One number repeats along rows of its own length, which would make the inner loop too short.
+  const row = b.length === 1 && size > 1 ? new Float64Array(Math.min(size, 512)).fill(b[0]) : b;
+  for (let at = 0; at < size; at += row.length) {
+    const n = Math.min(row.length, size - at);
+    if (op === "add") for (let j = 0; j < n; j++) out[at + j] += row[j];
+    if (op === "sub") for (let j = 0; j < n; j++) out[at + j] -= row[j];
+    if (op === "mul") for (let j = 0; j < n; j++) out[at + j] *= row[j];
+    if (op === "div") for (let j = 0; j < n; j++) out[at + j] /= row[j];
+  }
   const [p, q] = [left, right].map((x) => x.shape ?? (Array.isArray(x) ? [x.length] : []));
   const shape = p.length >= q.length ? p : q;
   return shape.length ? { data: out, shape } : out[0];

@@ -76,7 +76,7 @@ export function resolver(control, signal) {
   function apply(node, args, last) {
     if (args.includes(null)) return null;
     if (ARITHMETIC.includes(node.op)) {
-      const own = last && !last.inputs.includes(last.result);
+      const own = last && !last.inputs.includes(last.result) && !last.result?.plain;
       return arithmetic(node.op, args[0], args[1], own ? last.result : undefined);
     }
     if (node.op !== "product") return OPERATIONS[node.op](...args);
@@ -115,6 +115,7 @@ export function resolver(control, signal) {
       }
       if (op === "pick" && Array.isArray(args[0])) {
         const index = resolve(args[1]);
+        if (index === null) return null;
         if (typeof index !== "object") return resolve(pick(args[0], index, 0));
       }
       const inputs = Object.values(op ? args : node).map(resolve);

@@ -97,6 +97,7 @@ function build(app) {
       toolbar.hidden = !page.tools.length;
       below.update({ page, trace, part: scene.part });
       body.update(app.traced ? withSources(page.body, app.sources, app.traced.key) : page.body);
+      body.measure();
       body.draw();
       panel.ariaBusy = null;
     } catch (error) {

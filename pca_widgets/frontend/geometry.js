@@ -87,6 +87,8 @@ function build(app, signal) {
     below.update({ page, trace: null, part: shown.part });
     cloud.update(page.body.panels[0]);
     side.update(page.body.panels[1]);
+    cloud.measure?.();
+    side.measure();
     cloud.draw?.();
     side.draw();
   };

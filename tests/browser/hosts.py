@@ -124,7 +124,7 @@ class Notebook:
             }""",
             dedent(code).strip(),
         )
-        return self.page.locator(f'[data-windowed-list-index="{place}"] .jp-OutputArea')
+        return self.page.locator(f'[data-windowed-list-index="{place}"] .jp-Cell-outputArea')
 
     def run(self, code):
         """Run the code in a new cell, which must raise and warn of nothing; give its output."""

@@ -33,16 +33,17 @@ def run(request, tmp_path_factory):
     """Runs a program of an environment that holds the package and nothing else."""
     home = tmp_path_factory.mktemp("user")
     programs = home / "env" / "bin"
-    uv = shutil.which("uv")
-    subprocess.run([uv, "venv", "--python", sys.executable, home / "env"], check=True)
-    (programs / "git").symlink_to(shutil.which("git"))
-    environment = {**os.environ, "PATH": str(programs), "VIRTUAL_ENV": str(home / "env")}
+    subprocess.run(["uv", "venv", "--python", sys.executable, home / "env"], check=True)
+    for name in ("node", "npm", "npx"):  # These hide any real ones, and fail.
+        (programs / name).symlink_to(shutil.which("false"))
+    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
 
     def run(*command, cwd=home):
         subprocess.run(command, cwd=cwd, env=environment, check=True)
 
     (wheel,) = (ROOT / "dist").glob("*.whl")
-    run(uv, "pip", "install", wheel if request.param == "wheel" else f"git+{ROOT.as_uri()}")
+    source = wheel if request.param == "wheel" else f"git+{ROOT.as_uri()}"
+    run("uv", "pip", "install", "--python", programs / "python", source)
     return run
 
 

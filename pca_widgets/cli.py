@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         "-k",
         type=_count,
         metavar="N",
-        help="components to keep, or a share such as 0.95; an image's rank",
+        help="components to keep: a count, a share (0.95) or a rule (kaiser); an image's rank",
     )
     add(
         "-o",
@@ -78,7 +78,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _count(text: str) -> int | float:
+def _count(text: str) -> int | float | str:
+    if text[:1].isalpha():
+        return text  # A rule, which the fit checks.
     if text.isdecimal() and int(text) > 0:
         return int(text)
     if re.fullmatch(r"0?\.\d*[1-9]\d*", text):
@@ -150,7 +152,7 @@ def _run_svd(options: argparse.Namespace, page: Path) -> None:
     for name in (*_TABLE_OPTIONS, "standardize", "scores", "missing"):
         if getattr(options, name):
             raise ValueError(f"--{name} is for tables, and {options.file.name} is an image.")
-    if isinstance(options.k, float):
+    if isinstance(options.k, float | str):
         raise ValueError(f"-k is an image's rank, so it must be a whole number, not {options.k}.")
     widget = pw.SVDWidget(options.file, **({} if options.k is None else {"rank": options.k}))
     widget.to_html(page)

@@ -51,6 +51,12 @@ def test_unnamed_rows_keep_their_numbers(folder):
     ]
 
 
+@pytest.mark.parametrize("k", ["1", "0.8", "kaiser"])
+def test_k_is_a_count_a_share_or_a_rule(capsys, k):
+    assert main(["in.csv", "-k", k]) == 0
+    assert "Kept 1 of 2" in capsys.readouterr().out
+
+
 def test_an_image_gives_the_svd_page(folder, capsys):
     assert main(["in.png", "-k", "3", "-o", "out.html"]) == 0
     out = capsys.readouterr().out

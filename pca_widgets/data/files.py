@@ -23,6 +23,8 @@ from pca_widgets.data.roles import assign_roles
 from pca_widgets.data.table import Table
 
 _GZIP_SAMPLE_BYTES = 1 << 27
+# The rest of a file may pack a little less well than its start.
+_GZIP_MARGIN = 0.9
 # What the libraries raise for a file that is cut short or is not what its first bytes claim.
 _DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error)
 
@@ -182,7 +184,7 @@ def _unzipped(file: IO[bytes]) -> bytes:
         if len(parts[0]) == _GZIP_SAMPLE_BYTES:
             # gzip records its size only modulo 4 GB, so the size is also projected from the start.
             position = file.tell()
-            limits.check_bytes(_GZIP_SAMPLE_BYTES * packed // position // 2, what)
+            limits.check_bytes(int(_GZIP_MARGIN * _GZIP_SAMPLE_BYTES * packed / position), what)
             file.seek(-4, os.SEEK_END)
             limits.check_bytes(int.from_bytes(file.read(4), "little"), what)
             file.seek(position)

@@ -71,12 +71,14 @@ def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
         from charset_normalizer import from_bytes
 
         # A table is not prose, so no reading is ruled out for looking untidy.
-        match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+        # They come best first. Bytes are not valid UTF-8 by chance, so that reading goes first.
+        match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
         text = None if match is None else str(match)
         if match is not None and not match.encoding.startswith("utf") and not content.isascii():
             notes.append(
                 f"The text was read as {match.encoding}. If names look wrong, pass "
-                "encoding='utf-8' or the file's own encoding."
+                "its own encoding with encoding=."
             )
     else:
         try:

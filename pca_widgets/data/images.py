@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -91,23 +91,6 @@ def as_matrix(data: Any) -> Matrix:
         table = as_table(data, label=False, features=range(data.shape[1]))
         return _from_table(table)
     return _from_array(data)
-
-
-def shrink(matrix: Matrix, longest_side: int) -> Matrix:
-    """An image no longer than `longest_side`, with a note if it had to be made smaller."""
-    from PIL import Image
-
-    height, width = matrix.values.shape[-2:]
-    if max(height, width) <= longest_side:
-        return matrix
-    h, w = (max(1, round(side * longest_side / max(height, width))) for side in (height, width))
-    planes = [
-        Image.fromarray(plane.astype(np.float32)).resize((w, h), Image.Resampling.BOX)
-        for plane in matrix.values.reshape(-1, height, width)
-    ]
-    values = np.array(planes, dtype=np.float64).reshape(*matrix.values.shape[:-2], h, w)
-    note = f"The image was shrunk from {height:,} x {width:,} to {h:,} x {w:,} pixels for display."
-    return replace(matrix, values=values, notes=(*matrix.notes, note))
 
 
 def _from_table(table: Table) -> Matrix:

@@ -271,6 +271,14 @@ def test_encodings(read, encoding, names):
     assert read(text.encode(encoding)).row_names.tolist() == names
 
 
+@pytest.mark.parametrize("names", [["α", "β"], ["é", "e"], ["µm", "°C"], ["−", "±"], ["가", "b"]])
+def test_utf8_with_few_letters_outside_ascii(read, names):
+    text = "name,a,b\n{},1,2\n{},−3,5\n".format(*names)
+    for content in (text, text.replace("−3", "-3")):
+        table = read(content)
+        assert (table.row_names.tolist(), table.values[1, 0]) == (names, -3)
+
+
 def test_encoding_option(read):
     content = "name,a,b\nМосква,1,2\nКиев,3,4\n".encode("cp1251")
     assert read(content, encoding="cp1251").row_names.tolist() == ["Москва", "Киев"]

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 from pca_widgets.data import limits
-from pca_widgets.data.images import as_matrix, shrink
+from pca_widgets.data.images import as_matrix
 
 RGB = np.random.default_rng(0).integers(0, 256, (20, 30, 3), dtype=np.uint8)
 GREY = RGB[..., 0]
@@ -67,14 +67,6 @@ def test_tables_and_files_of_numbers(tmp_path):
     assert as_matrix(tmp_path / "a.csv").values.tolist() == [[1, 2], [3, 4]]
     assert as_matrix(pd.DataFrame({"a": [1, 3], "b": [2, 4]})).values.tolist() == [[1, 2], [3, 4]]
     assert_array_equal(as_matrix(tmp_path / "a.npy").values, PLANES)
-
-
-def test_shrink_averages_and_says_so():
-    matrix = as_matrix(RGB)
-    small = shrink(matrix, 15)
-    assert_allclose(small.values, PLANES.reshape(3, 10, 2, 15, 2).mean(axis=(2, 4)))
-    assert "20 x 30 to 10 x 15" in small.notes[0]
-    assert shrink(matrix, 30) is matrix
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def complete_axes(axes: Floats, count: int) -> Floats:
     Any such rows would do; these come from a fixed start, so they are the same on each run.
     """
     extra = np.random.default_rng(0).random((count, axes.shape[1])) - 0.5
-    for _ in range(2):  # The second round removes the rounding errors of the first.
+    # Where most of the start cancels, a second round removes the rounding errors of the first.
+    for _ in range(1 if len(axes) + count < axes.shape[1] / 8 else 2):
         extra -= extra @ axes.T @ axes
         extra = np.linalg.inv(np.linalg.cholesky(extra @ extra.T)) @ extra
     return extra

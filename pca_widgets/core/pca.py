@@ -64,8 +64,8 @@ def fit_pca(
     table = as_table(data, label=label, features=features)
     check_count(n_components, min(table.values.shape))
     solution = solve(table, standardize=bool(standardize), ddof=ddof, missing=missing)
-    result = PCAResult(solution, len(solution.eigenvalues)).with_components(n_components)
+    result = PCAResult(solution, len(solution.eigenvalues))
     if result.n_samples < table.values.shape[0]:
         note = solution.table.notes[-1]
         warnings.warn(f"{note} Pass missing='mean' to fill them in instead.", stacklevel=2)
-    return result
+    return result if n_components is None else result.with_components(n_components)

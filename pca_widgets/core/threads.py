@@ -36,12 +36,14 @@ def one_blas_thread() -> Iterator[int]:
     if not _IN_USE.acquire(blocking=False):
         yield 1
         return
-    try:
+    with ExitStack() as stack:
+        stack.callback(_IN_USE.release)
         count = thread_count()
-        with _blas().limit(limits=1):
-            yield count
-    finally:
-        _IN_USE.release()
+        # Not `limit()`, which takes as long as a small fit to describe each library first.
+        for library in _blas().lib_controllers:
+            stack.callback(library.set_num_threads, library.num_threads)
+            library.set_num_threads(1)
+        yield count
 
 
 def thread_each(

@@ -35,7 +35,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 def block_rows(p: int) -> int:
     """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
-    return 1024 * max(1, 96 // p)
+    return 1024 * max(1, 192 // p)
 
 
 def order_of(values: Any) -> Order:
@@ -65,12 +65,7 @@ class Shifter:
             out[:] = block
             block = out
         n, p = block.shape
-        if (
-            p < 256
-            and n % _JOINED_ROWS == 0
-            and block.flags.c_contiguous
-            and out.flags.c_contiguous
-        ):
+        if p < 48 and n % _JOINED_ROWS == 0 and block.flags.c_contiguous and out.flags.c_contiguous:
             # NumPy's inner loop is one row long when it broadcasts, so short rows are joined.
             shape = (-1, p * _JOINED_ROWS)
             np.subtract(block.reshape(shape), self._repeated, out=out.reshape(shape))

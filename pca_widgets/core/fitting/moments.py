@@ -1,6 +1,7 @@
 """Each column's mean and spread, and the scaling that the options make of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ class Moments:
     squares: Floats
     scatter: Floats | None = None
 
-    @property
+    @cached_property
     def varying(self) -> NDArray[np.bool_]:
         """Which columns are not constant."""
         return np.sqrt(self.squares / self.count) > ROUNDING * np.abs(self.mean)
@@ -33,7 +34,9 @@ class Moments:
 
     def scale(self, standardize: bool, divisor: int) -> Floats:
         """What each centered column is divided by; 1 for a constant column."""
-        return np.where(self.varying & standardize, np.sqrt(self.squares / divisor), 1.0)
+        if not standardize:
+            return np.ones(len(self.mean))
+        return np.where(self.varying, np.sqrt(self.squares / divisor), 1.0)
 
     def noise(self, scale: Floats) -> Floats:
         """For each scaled column, the sum of squares that rounding alone can leave along it.

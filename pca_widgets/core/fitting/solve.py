@@ -35,7 +35,7 @@ class Solution:
 def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) -> Solution:
     """Fit the table. Missing values are looked for only once the sums show that there are some."""
     source = open_source(table.values)
-    moments, centered = _measure(source)
+    moments, centered = measure(source)
     if not np.isfinite(moments.squares).all():
         del centered
         if isinstance(table.values, np.memmap):
@@ -46,9 +46,9 @@ def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) ->
             )
         table = resolve_missing(table, missing)
         source = open_source(table.values)
-        moments, centered = _measure(source)
-    _check_spread(moments, table.feature_names)
-    found = _decompose(source, moments, centered, standardize, ddof)
+        moments, centered = measure(source)
+    check_spread(moments, table.feature_names)
+    found = decompose(source, moments, centered, standardize, ddof)
     return Solution(_detached(table, source), source, moments, standardize, ddof, missing, *found)
 
 
@@ -60,8 +60,8 @@ def solve_again(old: Solution, *, standardize: bool, ddof: int | None) -> Soluti
         )
         factor = old_cov / new_cov * (new_scale / old_scale if standardize else 1)
         return replace(old, ddof=ddof, eigenvalues=old.eigenvalues * factor)
-    centered = _measure(old.source)[1] if old.moments.scatter is None else None
-    eigenvalues, axes = _decompose(old.source, old.moments, centered, standardize, ddof)
+    centered = measure(old.source)[1] if old.moments.scatter is None else None
+    eigenvalues, axes = decompose(old.source, old.moments, centered, standardize, ddof)
     return replace(old, standardize=standardize, ddof=ddof, eigenvalues=eigenvalues, axes=axes)
 
 
@@ -74,7 +74,7 @@ def open_source(values: Any) -> Source:
     return ArraySource(values)
 
 
-def _measure(source: Source) -> tuple[Moments, Floats | None]:
+def measure(source: Source) -> tuple[Moments, Floats | None]:
     """The moments and, for wide data, the centered rows."""
     n, p = source.shape
     if n < 2:
@@ -97,15 +97,16 @@ def _measure(source: Source) -> tuple[Moments, Floats | None]:
         return Moments(n, summary.mean, squares, summary.scatter), None
 
 
-def _check_spread(moments: Moments, names: list[str]) -> None:
+def check_spread(moments: Moments, names: list[str]) -> None:
     """Refuse data with no variance, or whose squares float64 cannot hold."""
     size = np.sqrt(moments.squares / moments.count) + np.abs(moments.mean)
-    for word, wrong in (("large", ~(size < 1e140)), ("small", (size > 0) & (size < 1e-130))):
-        if wrong.any():
-            raise DataError(
-                f"The values of column {quoted(names[wrong.argmax()])} are too {word} to square "
-                "in floating point. Express them in another unit."
-            )
+    usable = (size < 1e140) & ((size > 1e-130) | (size == 0))
+    if not usable.all():
+        j = usable.argmin()
+        raise DataError(
+            f"The values of column {quoted(names[j])} are too {'small' if size[j] < 1 else 'large'}"
+            " to square in floating point. Express them in another unit."
+        )
     if not moments.varying.any():
         raise DataError(
             "Every column is constant, so there is no variance for PCA to describe. "
@@ -113,9 +114,10 @@ def _check_spread(moments: Moments, names: list[str]) -> None:
         )
 
 
-def _decompose(
+def decompose(
     source: Source, moments: Moments, centered: Floats | None, standardize: bool, ddof: int | None
 ) -> tuple[Floats, Floats]:
+    """The eigenvalues (m,) and the axes (m, p), from what `measure` returned."""
     scale_divisor, divisor = divisors(moments.count, ddof)
     scale = moments.scale(standardize, scale_divisor)
     if centered is None:

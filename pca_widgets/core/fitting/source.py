@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, Protocol
 
@@ -19,7 +20,7 @@ from pca_widgets.core.fitting.blocks import (
 )
 from pca_widgets.core.fitting.memory import check_rows_fit
 from pca_widgets.core.fitting.summary import Summary, merge, summarize, summarize_shifted
-from pca_widgets.core.threads import thread_count, thread_each, thread_map
+from pca_widgets.core.threads import one_blas_thread, thread_count, thread_each, thread_map
 from pca_widgets.data.columns import is_sparse
 
 RowFunction = Callable[[Any], Floats]
@@ -150,11 +151,16 @@ class ArraySource:
         return map(self._block, part)
 
     def _reduce(self, one: Callable[[range], Summary], width: int, description: str) -> Summary:
+        parts = self._parts()
+        if len(parts) == 1:
+            # BLAS would wake its threads for products that are over sooner than that takes.
+            with one_blas_thread() if 16 < width <= 128 else nullcontext():
+                return one(parts[0])
         total: list[Summary] = []
 
         def add(summary: Summary) -> None:
             total[:] = [merge(total[0], summary) if total else summary]
 
         # With very many columns BLAS keeps the cores busy itself, on one scatter matrix.
-        thread_each(one, self._parts(), add, description, threaded=width <= 2048)
+        thread_each(one, parts, add, description, threaded=width <= 2048)
         return total[0]

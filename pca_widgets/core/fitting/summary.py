@@ -75,7 +75,7 @@ def summarize(rows: Any, blocks: Blocks) -> Summary:
 
 def _summarize_dense(origin: Floats, blocks: Blocks) -> Summary:
     # Narrow rows gain nothing as bytes.
-    exact = _summarize_bytes(len(origin), blocks) if len(origin) >= 64 else None
+    exact = _summarize_bytes(len(origin), blocks) if len(origin) >= 128 else None
     return exact or summarize_shifted(origin, map(Shifter(origin), blocks()))
 
 
@@ -97,13 +97,13 @@ def _centered(count: int, origin: Floats, sums: Floats, products: Floats) -> Sum
 
 
 def _outer(vector: Floats) -> Floats:
-    return floats(np.einsum("i,j->ij", vector, vector))
+    return vector[:, None] * vector
 
 
 def _near_mean(rows: Any) -> Floats:
     """The mean of rows spread over the whole run; exactly the value, in a constant column."""
     sample = floats(rows[:: max(1, rows.shape[0] // 128)])
-    mean: Floats = sample[0] + (sample - sample[0]).mean(axis=0)
+    mean: Floats = sample[0] + np.dot(np.ones(len(sample)), sample - sample[0]) / len(sample)
     return mean
 
 

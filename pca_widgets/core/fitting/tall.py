@@ -32,7 +32,7 @@ def tall_axes(
     if (scale != 1).any():
         gram = gram / np.outer(scale[kept], scale[kept])
     # At middling sizes a second BLAS thread gains little, and then spins on a core for a while.
-    with one_blas_thread() if 32 < kept.size <= 1024 else nullcontext():
+    with one_blas_thread() if 16 < kept.size <= 1024 else nullcontext():
         squares, vectors = graded_eigh(gram)
 
     # Along an axis where the columns nearly cancel, the scatter matrix has lost the answer to

@@ -1,14 +1,9 @@
 """The axes of a table with no more rows than columns, from its n x n Gram matrix."""
 
-from functools import reduce
-
 import numpy as np
 
 from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh
 from pca_widgets.core.fitting.moments import Moments
-from pca_widgets.core.threads import thread_count, thread_map
-
-THREADED_CELLS = 2**20
 
 ORTHOGONAL = 1e-5
 """Down to this fraction of the largest eigenvalue, axes come out orthogonal to ten digits."""
@@ -16,20 +11,12 @@ ORTHOGONAL = 1e-5
 
 def center_in_place(rows: Floats) -> Moments:
     """Center ``rows`` (n, p), and return their moments."""
-    n = len(rows)
-    mean, squares = rows[0].copy(), np.empty(rows.shape[1])
-
-    def center(columns: slice) -> None:
-        strip = rows[:, columns]
-        with np.errstate(invalid="ignore", over="ignore"):
-            strip -= mean[columns]  # The first row: this leaves exact zeros in a constant column.
-            offset = strip.sum(axis=0) / n
-            strip -= offset
-            mean[columns] += offset
-            squares[columns] = np.einsum("ij,ij->j", strip, strip)
-
-    thread_map(center, _strips(rows), "Centering")
-    return Moments(n, mean, squares)
+    first = rows[0].copy()
+    with np.errstate(invalid="ignore", over="ignore"):
+        rows -= first  # This leaves exact zeros in a constant column, and no large offset in any.
+        offset = np.ones(len(rows)) @ rows / len(rows)
+        rows -= offset
+        return Moments(len(rows), first + offset, np.einsum("ij,ij->j", rows, rows))
 
 
 def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
@@ -48,7 +35,7 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
     while done < end:
         # With rows = U S V', the rows of U' rows are the axes times their singular values.
         active = rows[done:end]
-        values, turn = descending_eigh(_gram(active))
+        values, turn = descending_eigh(active @ active.T)
         split = int(np.count_nonzero(values > ORTHOGONAL * values[0]))
         turn[:, :split] /= np.sqrt(values[:split])
         _turn_in_place(active, turn.T)
@@ -71,23 +58,7 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
     return squares[order], rows
 
 
-def _strips(rows: Floats) -> list[slice]:
-    """The columns in equal runs, one for each thread, or in one run if threads would not pay."""
-    n, p = rows.shape
-    count = min(thread_count(), p // (4 * n) + 1) if rows.size > THREADED_CELLS else 1
-    return [slice(p * i // count, p * (i + 1) // count) for i in range(count)]
-
-
-def _gram(rows: Floats) -> Floats:
-    parts = thread_map(lambda strip: rows[:, strip] @ rows[:, strip].T, _strips(rows), "Fitting")
-    return reduce(np.add, parts)
-
-
 def _turn_in_place(rows: Floats, turn: Floats) -> None:
-    def apply(columns: slice) -> None:
-        strip = rows[:, columns]
-        for start in range(0, strip.shape[1], 1024):
-            block = strip[:, start : start + 1024]
-            block[:] = turn @ block
-
-    thread_map(apply, _strips(rows), "Fitting")
+    for start in range(0, rows.shape[1], 2048):
+        block = rows[:, start : start + 2048]
+        block[:] = turn @ block

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import pca_widgets as pw
-from pca_widgets.core.fitting import source, wide
+from pca_widgets.core.fitting import source
 from tests.core.oracle import assert_matches_svd, centered
 
 SHAPES = {"tall": (30_000, 12), "blocks": (2_500, 100), "wide": (30, 2_500), "square": (30, 30)}
@@ -24,7 +24,6 @@ def _many_parts(monkeypatch):
     """Make tables of a size that tests can afford take the path of large ones."""
     for name in ("COPIED_BYTES", "THREADED_WORK", "PART_CELLS"):
         monkeypatch.setattr(source, name, 50_000)
-    monkeypatch.setattr(wide, "THREADED_CELLS", 50_000)
 
 
 def hard(kind, n, p):
@@ -99,21 +98,21 @@ def test_rows_are_read_back_from_every_container(shape, container):
 def test_pixels_of_any_type(dtype):
     # Nearly all 0 or 255: the largest products, and columns that hardly vary.
     rng = np.random.default_rng(0)
-    data = 255 * (rng.random((3_100, 70)) < np.geomspace(0.002, 0.999, 70))
+    data = 255 * (rng.random((3_100, 130)) < np.geomspace(0.002, 0.999, 130))
     data[:, 0], data[:, 1], data[:, 2] = 0, 255, data[:, 3]
-    assert_matches_svd(pw.fit_pca(data.astype(dtype)), data, rank=67, digits=10)
+    assert_matches_svd(pw.fit_pca(data.astype(dtype), label=False), data, rank=127, digits=10)
 
 
 @pytest.mark.parametrize("stray", [-1, 256, 10**6, 0.5])
 def test_one_late_value_that_is_no_byte(stray):
-    data = np.random.default_rng(0).integers(0, 256, (3_100, 70)).astype(type(stray))
+    data = np.random.default_rng(0).integers(0, 256, (3_100, 130)).astype(type(stray))
     data[-1, 5] = stray
     assert_matches_svd(pw.fit_pca(data), data, digits=10)
 
 
 @pytest.mark.parametrize("dtype", [bool, np.int8])
 def test_other_small_types(dtype):
-    data = np.random.default_rng(0).integers(-2, 2, (1_100, 70)).astype(dtype)
+    data = np.random.default_rng(0).integers(-2, 2, (1_100, 130)).astype(dtype)
     assert_matches_svd(pw.fit_pca(data), data)
 
 

@@ -96,7 +96,7 @@ def peak_bytes(work):
 
 
 def test_a_memory_map_is_fitted_without_a_copy(tmp_path):
-    data = noise(400_000, 8).astype(np.float32)
+    data = noise(1_000_000, 8).astype(np.float32)
     np.save(tmp_path / "rows.npy", data)
     mapped = np.load(tmp_path / "rows.npy", mmap_mode="r")
     assert_matches_svd(pw.fit_pca(mapped), data)

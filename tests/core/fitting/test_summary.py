@@ -24,7 +24,7 @@ def test_merging_any_split_gives_the_summary_of_the_whole(cuts):
 
 
 def test_bytes_are_summarized_exactly():
-    data = np.random.default_rng(0).choice([0, 0, 0, 0, 0, 1, 255], size=(3_000, 64))
+    data = np.random.default_rng(0).choice([0, 0, 0, 0, 0, 1, 255], size=(3_000, 128))
     sums = data.sum(axis=0)
     exact = (3_000 * (data.T @ data) - np.outer(sums, sums)) / 3_000
     assert_array_equal(summary_of(data.astype(np.uint8)).scatter, exact)

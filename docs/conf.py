@@ -44,6 +44,7 @@ nb_ipywidgets_js: dict[str, dict[str, str]] = {"host.js": {}}
 # A name in single backticks is a link if it is documented, and else a parameter or a field.
 default_role = "autolink"
 autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
 autodoc_typehints = "none"
 autosummary_generate = False
 napoleon_google_docstring = False
@@ -55,6 +56,7 @@ copybutton_selector = ":not(.output) > div.highlight > pre"
 copybutton_exclude = ".gp, .go"
 
 html_theme = "furo"
+pygments_dark_style = "github-dark"
 html_theme_options = {
     "top_of_page_buttons": [],
     "light_css_variables": {"color-brand-primary": "#0b6cb0", "color-brand-content": "#0b6cb0"},

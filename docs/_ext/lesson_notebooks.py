@@ -30,14 +30,15 @@ def notebook(lesson: Path) -> nbformat.NotebookNode:
     cells: list[nbformat.NotebookNode] = []
     names: dict[str, Any] = {}
     scope, folded = names, False
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), np.printoptions():
+    # Windows cannot remove the folder while a sweep's worker processes are in it.
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with scratch as folder, contextlib.chdir(folder), np.printoptions():
         for cell in jupytext.reads(lesson.read_text(encoding="utf-8"), "md:myst").cells:
             if cell.cell_type == "code":
                 printed = _run(cell.source, scope)
                 if folded:
-                    cells[
-                        -1
-                    ].source += f"\n\n```python\n{cell.source}\n```\n\n```text\n{printed}```"
+                    cells[-1].source += f"\n\n```python\n{cell.source}\n```"
+                    cells[-1].source += f"\n\nThis prints:\n\n```text\n{printed}```"
                 else:
                     cells.append(new_code_cell(cell.source))
                 continue

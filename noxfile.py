@@ -128,7 +128,8 @@ def lab(session: nox.Session) -> None:
     if not (folder / "start.ipynb").exists():  # One that is there may hold a student's work.
         session.run("jupytext", "--output", str(folder / "start.ipynb"), ".config/start.md")
     session.chdir(folder)
-    session.run("jupyter", "lab", "start.ipynb", *session.posargs)
+    # Containers run everything as root, which Jupyter refuses unless it is told.
+    session.run("jupyter", "lab", "start.ipynb", "--allow-root", *session.posargs)
 
 
 @nox.session(default=False)

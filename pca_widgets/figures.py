@@ -56,7 +56,8 @@ _PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
     "error": (reconstruct.error_curve, ()),
 }
 _SVD = ("spectrum", "error", "original", "approximation", "residual", "layer")
-_SWEEP = ("accuracy", "neighbors", "confusion")
+_PICK = ("n_components", "model", "n_neighbors")
+_SWEEP = {"accuracy": (*_PICK, "close_up"), "neighbors": _PICK, "confusion": _PICK}
 
 
 def draw(panel: Value, state: State, ax: Axes | None, title: str | None = None) -> Axes:
@@ -124,14 +125,18 @@ def plot_svd(result: SVDResult, kind: str, *, ax: Axes | None = None, **options:
 
 def plot_sweep(result: SweepResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
     """See `SweepResult.plot`."""
-    check_kind(kind, dict.fromkeys(_SWEEP, ("n_components", "model", "n_neighbors")), options)
-    title = options.pop("title", None)
+    check_kind(kind, _SWEEP, options)
+    title, close_up = options.pop("title", None), bool(options.pop("close_up", False))
     asked = {name: value for name, value in options.items() if value is not None}
     among = [p for p in result.points if all(getattr(p, name) == asked[name] for name in asked)]
     if asked and not among:
         raise ValueError(f"No point has {asked}. The sweep's table() lists those that it has.")
-    if kind == "neighbors" and not (among := [p for p in among if p.n_neighbors]):
+    if kind == "neighbors":
+        among = [p for p in among if p.n_neighbors]
+    if kind == "neighbors" and (len(result.neighbors) < 2 or not among):
         raise ValueError('The neighbors plot needs a sweep of model="knn" with several neighbors=.')
     point = replace(result, points=tuple(among)).best
     view = SweepView(result, sliders="n_components" in asked)
-    return draw(getattr(view, kind)(), controls_at(result, point), ax, title)
+    return draw(
+        getattr(view, kind)(), controls_at(result, point) | {"close_up": close_up}, ax, title
+    )

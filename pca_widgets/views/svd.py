@@ -10,6 +10,7 @@ from PIL import Image
 
 from pca_widgets.core.code import svd_steps
 from pca_widgets.core.svd import SVDResult
+from pca_widgets.data.errors import counted
 from pca_widgets.views.arrays import lossless, slim
 from pca_widgets.views.colors import DIVERGING, GREYS
 from pca_widgets.views.controls import Slider
@@ -39,7 +40,7 @@ from pca_widgets.views.values import (
     when,
     within,
 )
-from pca_widgets.views.words import as_typed, counted, fixed, number, numbered, percent
+from pca_widgets.views.words import as_typed, fixed, number, numbered, percent
 
 #: A matrix with no side longer than this is written out.
 _LONGEST_WRITTEN = 15

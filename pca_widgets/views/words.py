@@ -1,7 +1,6 @@
 """Numbers and names as they are written in a scene. ``frontend/format.js`` matches `number`."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -46,16 +45,6 @@ def as_typed(column: NDArray[Any], spread: float) -> str:
         if np.allclose(column, np.round(column, decimals), rtol=0, atol=1e-6 * min(spread, 1)):
             return f".{decimals}f"
     return fixed(spread or abs(float(column[0])), 4)
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names joined by commas and "and"."""
-    return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun in the singular or the plural."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def numbered(prefix: str, count: int) -> list[str]:

@@ -9,10 +9,10 @@ import numpy as np
 from pca_widgets.core.eigen import leading_signs
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
+from pca_widgets.data.errors import counted
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
 from pca_widgets.views.pca.sample import Sample
-from pca_widgets.views.words import counted
 
 
 def flips_in(result: PCAResult) -> list[int]:

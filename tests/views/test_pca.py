@@ -325,3 +325,11 @@ def test_the_digits_fit_the_budget_and_a_thumbnail_looks_like_its_row(reference)
     state = {**widget._controls(), "i": 31_000}
     sketch = resolve(resolve(widget._shown.rows, state).thumbnail, state)
     assert np.corrcoef(sketch.values, images[31_000])[0, 1] > 0.85
+
+
+def test_scores_keep_equal_aspect_unless_one_axis_would_be_flat():
+    widget = pw.PCAWidget(pw.datasets.diet(), stage="project")
+    (chart,) = panels(widget, Chart)
+    assert (chart.equal, "own scale" in chart.title) == (False, True)
+    widget.standardize = True
+    assert panels(widget, Chart)[0].equal

@@ -7,6 +7,7 @@ import numpy as np
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.options import count_for_fraction
 from pca_widgets.core.rules import RULES, count_over, threshold
+from pca_widgets.data.errors import counted, joined
 from pca_widgets.views.controls import Button, Select, Toggle
 from pca_widgets.views.marks import Bars, Line, Points, Rule, Segments
 from pca_widgets.views.pca.fit import Fit, K
@@ -37,7 +38,7 @@ from pca_widgets.views.values import (
     transpose,
     when,
 )
-from pca_widgets.views.words import counted, listed, percent
+from pca_widgets.views.words import percent
 
 _TARGETS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1.0)
 _RULE_STYLES = {
@@ -226,7 +227,7 @@ def choose_stage(fit: Fit, code: str) -> Value:
     verdict = (
         f"agree on {answers[0]}"
         if len(answers) == 1
-        else f"disagree: {listed([str(k) for k in kept.values()])}"
+        else f"disagree: {joined([str(k) for k in kept.values()])}"
     )
     chart = scree(fit, bars)
     line = Rule(x=needed + 0.5, name=join(goal, " target: ", needed))

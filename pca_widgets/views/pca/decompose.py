@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_widgets.core.code.pca import svd_lines
+from pca_widgets.data.errors import joined
 from pca_widgets.views.colors import DIVERGING
 from pca_widgets.views.marks import Cells
 from pca_widgets.views.pca import clouds
@@ -14,7 +15,7 @@ from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import I, Tables
 from pca_widgets.views.scene import Axis, Box, Chart, Grid, Number, Page, Trace, formula
 from pca_widgets.views.values import Value, control, given, join, later, pick, when
-from pca_widgets.views.words import fixed, listed, number, percent
+from pca_widgets.views.words import fixed, number, percent
 
 #: Up to this many features the table itself is the heat map, and the ellipse comes first.
 _FEW_FEATURES = 6
@@ -88,8 +89,8 @@ def made_of(fit: Fit, component: int) -> str:
     if fit.p > 1 and weights.max() < 1.5 / fit.p and weights.min() > 0.5 / fit.p:
         return "drawing about evenly on every feature"
     if count <= 3:
-        return f"mostly {listed(names[:count])}"
-    return f"a mix of many features, led by {listed(names[:2])}"
+        return f"mostly {joined(names[:count])}"
+    return f"a mix of many features, led by {joined(names[:2])}"
 
 
 def _about_axes(fit: Fit) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pca_widgets.data.errors import counted
 from pca_widgets.data.inputs import column_choices
 from pca_widgets.views.controls import Button, Checklist, Select, Upload
 from pca_widgets.views.marks import Bars
@@ -12,7 +13,7 @@ from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Axis, Box, Chart, Notes, Page, formula
 from pca_widgets.views.values import Value
-from pca_widgets.views.words import counted, number, percent
+from pca_widgets.views.words import number, percent
 
 #: Jupyter drops the connection at 10 MiB.
 LARGEST_UPLOAD = 10_000_000

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pca_widgets.core.code.pca import READING_LINES
+from pca_widgets.data.errors import counted
 from pca_widgets.views.controls import Find, Select, Toggle
 from pca_widgets.views.pca import scores
 from pca_widgets.views.pca.fit import Fit, K
@@ -11,7 +12,7 @@ from pca_widgets.views.pca.reading import MOST_ARROWS, Reading
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Box, Page, formula
 from pca_widgets.views.values import Value, head, join, pick, when
-from pca_widgets.views.words import counted, percent
+from pca_widgets.views.words import percent
 
 
 def color_menu(fit: Fit) -> Select:

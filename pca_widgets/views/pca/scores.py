@@ -15,6 +15,8 @@ from pca_widgets.views.values import Value, choose, constant, control, pick, whe
 _RADIUS = float(np.sqrt(-2 * np.log(0.05)))
 #: The most covariances of groups that are sent.
 _MOST_MOMENTS = 60_000
+#: Two components are drawn at equal aspect if their spreads are within this factor.
+_MOST_UNEQUAL = 8
 
 
 def score_axis(fit: Fit, component: Value) -> Axis:
@@ -84,12 +86,16 @@ def scores(fit: Fit) -> Value:
         control("ellipses"), fit.by_color(lambda coloring: _ellipses(fit, coloring, x, y))
     )
     marks = [*clouds.ORIGIN, *score_points(fit, x, y), ellipses]
+    # At equal aspect distances are true, but a far smaller component would be a flat line.
+    across, up = pick(fit.roots, x), pick(fit.roots, y)
+    alike = when(across <= up * _MOST_UNEQUAL, up <= across * _MOST_UNEQUAL, False)
+    title = when(alike, "Scores", "Scores, each axis on its own scale")
     plane = Chart(
-        "Scores",
+        title,
         score_axis(fit, x),
         score_axis(fit, y),
         marks,
-        equal=True,
+        equal=alike,
         zoom=True,
     )
     return when(K <= 1, _strip(fit), plane)

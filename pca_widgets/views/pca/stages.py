@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pca_widgets.core.code import numpy_steps
+from pca_widgets.data.errors import joined
 from pca_widgets.data.table import Table
 from pca_widgets.views.controls import Button, Select, Slider, Toggle
 from pca_widgets.views.pca.choose import choose_stage
@@ -18,7 +19,7 @@ from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Rows, Scene
 from pca_widgets.views.values import State, Value, choose, control, pick
-from pca_widgets.views.words import listed, percent
+from pca_widgets.views.words import percent
 
 #: With more rows than this, hovering gives a row's position in place of its name.
 _MOST_NAMES = 200_000
@@ -55,7 +56,7 @@ def _part(fit: Fit) -> str:
         f"The excerpt has the {len(sample.block)} features with most weight on the first axes."
         * (len(sample.block) < fit.p),
     ]
-    whole = listed([f"{fit.n:,} rows", f"{fit.p:,} features"])
+    whole = joined([f"{fit.n:,} rows", f"{fit.p:,} features"])
     return " ".join([*filter(None, parts), f"The fit used all {whole}."]) if any(parts) else ""
 
 

@@ -165,7 +165,19 @@ class PCAResult(Fields):
         return script(self, style)
 
     def plot(self, kind: str = "scree", *, ax: Any = None, **options: Any) -> Any:
-        """Draw a matplotlib chart of this kind, on ``ax`` if one is given."""
+        """Draw a matplotlib chart in the user's style, and return its ``Axes``.
+
+        Parameters
+        ----------
+        kind : str, default "scree"
+            ``"scree"``, ``"cumulative"``, ``"scores"``, ``"biplot"``, ``"circle"``,
+            ``"covariance"``, ``"loadings"``, ``"contributions"``, ``"outliers"``,
+            ``"reconstruction"`` or ``"error"``.
+        ax : matplotlib Axes, optional
+            By default, a new pyplot figure.
+        **options
+            ``title`` and ``n_components`` for any kind; :doc:`/howto/figures` lists the others.
+        """
         from pca_widgets.figures import plot_pca
 
         return plot_pca(self, kind, ax=ax, **options)

@@ -111,8 +111,12 @@ class SVDResult:
         return svd_script(self, self.rank if k is None else self._checked(k))
 
     def plot(self, kind: str = "spectrum", *, ax: Axes | None = None, **options: Any) -> Any:
-        """Draw one chart with matplotlib, on ``ax`` or else on a new figure."""
-        from pca_widgets.render.figures import plot_svd
+        """Draw a matplotlib chart on ``ax``, or on a new figure, and return its ``Axes``.
+
+        ``kind`` is ``"spectrum"``, ``"error"``, ``"original"``, ``"approximation"``, ``"residual"``
+        or ``"layer"``. The options are ``rank`` and ``title``.
+        """
+        from pca_widgets.figures import plot_svd
 
         return plot_svd(self, kind, ax=ax, **options)
 

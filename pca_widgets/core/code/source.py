@@ -47,12 +47,12 @@ def data_lines(result: PCAResult) -> str:
 
 def _features(table: Table) -> str:
     # repr keeps a user's text inside its quotes, on one line.
-    return _listed("features = [", [repr(str(name)) for name in table.feature_names], "]")
+    return wrapped_list("features = [", [repr(str(name)) for name in table.feature_names], "]")
 
 
 def _column_lines(table: Table, lazy: bool) -> list[str]:
     names, place = table.feature_names, {name: j for j, name in enumerate(table.column_order)}
-    runs = _runs(np.array([place.get(name, j) for j, name in enumerate(names)]))
+    runs = as_ranges(np.array([place.get(name, j) for j, name in enumerate(names)]))
     lines = ["# Set X to your data first, with one row for each observation."]
     lines += ["# All of it is loaded into memory."] if lazy else []
     if is_sparse(table.values):
@@ -60,7 +60,7 @@ def _column_lines(table: Table, lazy: bool) -> list[str]:
     if not table.named:
         if runs == [f"0:{max(len(place), len(names))}"]:
             return [*lines, "X = np.array(X, dtype=float)"]
-        picked = _listed("columns = np.r_[", runs, "]")
+        picked = wrapped_list("columns = np.r_[", runs, "]")
         return [*lines, picked, "X = np.asarray(X)[:, columns].astype(float)"]
     lines.append("# It is a frame, or an array of just the features, in this order.")
     if len(runs) == 1 and len(names) > 30:
@@ -92,7 +92,7 @@ def _row_lines(result: PCAResult) -> list[str]:
     if dropped and in_order and int(dropped[1]) + n == int(dropped[2]) > positions[-1]:
         return [f"X = X[~np.isnan(X).any(axis=1)][:{n}]  # the complete rows"]
     take = [
-        _listed("rows = np.r_[", _runs(positions), "]"),
+        wrapped_list("rows = np.r_[", as_ranges(positions), "]"),
         "X = X[rows]  # the others were left out",
     ]
     # Cells that were filled after the rows were picked hold the mean of just those rows.
@@ -108,13 +108,13 @@ def _at_mean(mean: Floats, std: Floats) -> RowFunction:
     return lambda block: (abs(floats(block) - mean) <= close).sum(axis=1, dtype=np.float64)
 
 
-def _runs(positions: NDArray[np.intp]) -> list[str]:
+def as_ranges(positions: NDArray[np.intp]) -> list[str]:
     """Positions as ``np.r_`` takes them: 0, 1, 2, 5 as ``0:3`` and ``5``."""
     runs = np.split(positions, np.flatnonzero(np.diff(positions) != 1) + 1)
     return [f"{run[0]}:{run[-1] + 1}" if len(run) > 1 else f"{run[0]}" for run in runs]
 
 
-def _listed(opening: str, parts: list[str], closing: str) -> str:
+def wrapped_list(opening: str, parts: list[str], closing: str) -> str:
     """The parts between brackets, with lines broken only between them."""
     if len(whole := f"{opening}{', '.join(parts)}{closing}") <= WIDTH:
         return whole

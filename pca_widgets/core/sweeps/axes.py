@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.maps import projector
 from pca_widgets.core.fitting.moments import divisors
-from pca_widgets.core.fitting.solve import _check_spread, _decompose, _measure
+from pca_widgets.core.fitting.solve import check_spread, decompose, measure
 from pca_widgets.core.fitting.source import ArraySource, RowFunction, Source
 from pca_widgets.core.fitting.summary import Summary, merge, summarize_shifted
 from pca_widgets.core.pca import fit_pca
@@ -60,9 +60,9 @@ def merged_axes(table: Table, splits: Sequence[Split], standardize: bool, width:
     def solve(fold: int) -> Axes:
         others = reduce(merge, summaries[:fold] + summaries[fold + 1 :])
         source = cast(Source, _Training(table.values, splits[fold][0], others))
-        moments, _ = _measure(source)
-        _check_spread(moments, table.feature_names)
-        _, axes = _decompose(source, moments, None, standardize, None)
+        moments, _ = measure(source)
+        check_spread(moments, table.feature_names)
+        _, axes = decompose(source, moments, None, standardize, None)
         scale = moments.scale(standardize, divisors(moments.count, None)[0])
         return Axes(moments.mean, axes[:width].T / scale[:, None])
 

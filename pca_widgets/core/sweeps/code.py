@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_widgets.core.code.source import INLINE, _listed, _runs, data_lines
+from pca_widgets.core.code.source import INLINE, as_ranges, data_lines, wrapped_list
 from pca_widgets.core.sweeps.points import Job
 from pca_widgets.core.sweeps.study import Study
 
@@ -39,7 +39,7 @@ def script(study: Study, jobs: Sequence[Job]) -> str:
     imports = set(_IMPORTS)
     counts = sorted({job.n_components for job in jobs}, key=lambda k: k or np.inf)
     setting = [_models(study, imports), _cv(study, imports)]
-    setting.append(_listed("components = [", [repr(k) for k in counts], "]"))
+    setting.append(wrapped_list("components = [", [repr(k) for k in counts], "]"))
     pca, scaler = 'PCA(k, svd_solver="full")', ""
     if None in counts:
         pca += ' if k else "passthrough"  # None is the baseline'
@@ -55,14 +55,18 @@ def _labels(study: Study) -> list[str]:
     table = study.table
     if np.prod(table.values.shape) <= INLINE:
         return [
-            _listed("y = np.array([", list(map(repr, study.classes[study.codes].tolist())), "])")
+            wrapped_list(
+                "y = np.array([", list(map(repr, study.classes[study.codes].tolist())), "])"
+            )
         ]
     lines = ["# Set y to the class of each row of your data."]
     if table.positions is None:
         return lines
     return [
         *lines,
-        _listed("y = np.array(np.asarray(y)[np.r_[", _runs(table.positions), "]].tolist())"),
+        wrapped_list(
+            "y = np.array(np.asarray(y)[np.r_[", as_ranges(table.positions), "]].tolist())"
+        ),
     ]
 
 
@@ -98,8 +102,8 @@ def _cv(study: Study, imports: set[str]) -> str:
         return f"cv = {cv!r}"
     lines = ["cv = []  # the training and test rows of each fold"]
     for train, test in study.splits:
-        lines += [_listed("train = np.r_[", _runs(train), "]")]
-        lines += [_listed("test = np.r_[", _runs(test), "]"), "cv.append((train, test))"]
+        lines += [wrapped_list("train = np.r_[", as_ranges(train), "]")]
+        lines += [wrapped_list("test = np.r_[", as_ranges(test), "]"), "cv.append((train, test))"]
     return "\n".join(lines)
 
 

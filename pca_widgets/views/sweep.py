@@ -10,12 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_widgets.core.sweeps import Point, SweepResult
+from pca_widgets.data.errors import counted
 from pca_widgets.views.arrays import slim
 from pca_widgets.views.colors import BLUES, GREYS, GROUPS, ramp
 from pca_widgets.views.marks import Cells, Line, Points, Rule
 from pca_widgets.views.scene import Axis, Box, Chart, Gallery, Grid
 from pca_widgets.views.values import Value, choose, control, join, pick, product, when
-from pca_widgets.views.words import counted, numbered
+from pca_widgets.views.words import numbered
 
 K, MODEL, NEIGHBORS = control("n_components"), control("model"), control("n_neighbors")
 _MOST_CLASSES = 40
@@ -33,6 +34,7 @@ def controls_at(result: SweepResult, point: Point | None) -> dict[str, Any]:
         "n_components": point.n_components if point else result.planned[0],
         "model": point.model if point else result.models[0],
         "n_neighbors": (point.n_neighbors if point else None) or neighbors,
+        "close_up": False,
     }
 
 
@@ -112,9 +114,20 @@ class SweepView:
                     (result.fewest, "fewest within 1 SE", "ring", "ink", 8),
                 ]
             ]  # fmt: skip
-        y = _accuracy_axis(result.points, result.baselines)
+        y = when(
+            control("close_up"), self._close_up(), _accuracy_axis(result.points, result.baselines)
+        )
         title = f"Accuracy over {counted(result.n_folds, 'fold')}"
         return Chart(title, self._components_axis(), y, marks, sets="n_components")
+
+    def _close_up(self) -> Axis:
+        """An axis for the points near each model's best."""
+        near = []
+        for model in self.result.models:
+            points = [point for point in self.result.points if point.model == model]
+            top = max((point.mean - max(2 * point.std, 0.02) for point in points), default=0)
+            near += [point for point in points if point.mean >= top]
+        return _accuracy_axis(near, self.result.baselines)
 
     def _one_count(self) -> list[Value]:
         """A band needs two counts, so a lone one shows its spread as a bar."""

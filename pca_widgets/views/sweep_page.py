@@ -5,11 +5,12 @@ from typing import Any, Literal, TypeAlias
 
 from pca_widgets.core.sweeps import Point, SweepResult
 from pca_widgets.core.sweeps.result import OPTIMISTIC
-from pca_widgets.views.controls import Button, Entry, Progress, Select, Slider
+from pca_widgets.data.errors import counted
+from pca_widgets.views.controls import Button, Entry, Progress, Select, Slider, Toggle
 from pca_widgets.views.scene import Page, Scene
 from pca_widgets.views.sweep import MODEL, NEIGHBORS, K, SweepView, controls_at
 from pca_widgets.views.values import Value, choose, join
-from pca_widgets.views.words import counted, percent
+from pca_widgets.views.words import percent
 
 Activity: TypeAlias = Literal["idle", "running", "stopping"]
 _MOST_BETWEEN = 8
@@ -40,6 +41,7 @@ def _controls(view: SweepView) -> list[Value]:
     controls: list[Value] = [
         _slider("n_components", "Components", view.stops, join(K, ", ", score))
     ]
+    controls.append(Toggle("close_up", "Close-up"))
     if len(result.models) > 1:
         few = sum(len(name) + 3 for name in result.models) < 36
         controls.append(Select("model", "Model", list(result.models), buttons=few))
@@ -52,9 +54,10 @@ def _controls(view: SweepView) -> list[Value]:
 
 def _tools(view: SweepView, activity: Activity) -> list[Value]:
     result = view.result
-    gaps = {k: bool(around(view.stops, k)) for k in view.stops}
-    tools: list[Value] = [Entry("Add components", "refine", hint="10-24, 30")]
-    if any(gaps.values()):
+    tools: list[Value] = []
+    if len(view.stops) < result.max_components:
+        tools.append(Entry("Add components", "refine", hint="10-24, 30"))
+    if any(around(view.stops, k) for k in view.stops):
         tools.append(Button("Refine here", action="around", kernel=True))
     if not result.baselines and all(job.n_components for job in result.pending):
         tools.append(Button("Score without PCA", action="baseline", kernel=True))

@@ -1,5 +1,6 @@
 """Accuracy against the number of components, drawn as the points finish."""
 
+import inspect
 import logging
 import os
 import re
@@ -31,6 +32,7 @@ class SweepWidget(SceneWidget):
     data : table of shape (n, p), or `SweepResult`
     n_components, n_neighbors : int, optional
         Where the sliders start. By default they end up on ``result.fewest``.
+    close_up : bool
     wait : bool, optional
         True finishes the sweep, and each refinement, before going on. False never does.
     **options
@@ -45,6 +47,8 @@ class SweepWidget(SceneWidget):
         The model whose spread, baseline and confusion matrix are shown.
     n_neighbors : int or None
         The Neighbors slider; None unless a model is ``"knn"``.
+    close_up : bool
+        Narrow the accuracy axis to the scores near the best.
 
     Examples
     --------
@@ -59,6 +63,7 @@ class SweepWidget(SceneWidget):
     n_components = synced()
     model = synced()
     n_neighbors = synced()
+    close_up = synced(False)
 
     def __init__(
         self,
@@ -66,16 +71,23 @@ class SweepWidget(SceneWidget):
         *,
         n_components: int | None = None,
         n_neighbors: int | None = None,
+        close_up: bool = False,
         wait: bool | None = None,
         **options: Any,
     ) -> None:
         self._wait = one_of("wait", wait, [None, True, False])
-        given = {"n_components": n_components, "n_neighbors": n_neighbors}
+        given = {"n_components": n_components, "n_neighbors": n_neighbors, "close_up": close_up}
         if isinstance(data, SweepResult):
             result, given["model"] = data, options.pop("model", None)
             for name in options:
                 raise TypeError(f"A SweepResult has its options already. Give {name}= to sweep().")
         else:
+            known = inspect.signature(plan_sweep).parameters
+            for name in options.keys() - known.keys():
+                raise TypeError(
+                    f"SweepWidget has no option {name!r}. Those of a sweep are "
+                    f"{', '.join(list(known)[1:])}."
+                )
             result = plan_sweep(data, **options)
         self._work = Work(result, self._refresh)
         self._stops = result.planned
@@ -153,6 +165,8 @@ class SweepWidget(SceneWidget):
 
     def _checked(self, name: str, value: Any) -> Any:
         result = self._work.result
+        if name == "close_up":
+            return one_of(name, value, [False, True])
         if name == "model":
             return one_of(name, value, result.models)
         if name == "n_neighbors":
@@ -165,7 +179,7 @@ class SweepWidget(SceneWidget):
             )
         return count
 
-    @traitlets.validate("n_components", "model", "n_neighbors")
+    @traitlets.validate("n_components", "model", "n_neighbors", "close_up")
     def _valid(self, proposal: traitlets.Bunch) -> Any:
         return self._checked(proposal.trait.name, proposal.value)
 
@@ -186,7 +200,7 @@ class SweepWidget(SceneWidget):
         if work.result.points:
             for name in tuple(self._unset):
                 setattr(self, name, opening(work.result)[name])
-        while self._displays:
+        while self._displays and not work.result.pending:
             data, metadata = self._repr_mimebundle_()
             self._displays.pop().update(data, metadata=metadata, raw=True)
 
@@ -195,18 +209,17 @@ class SweepWidget(SceneWidget):
         from IPython.display import display
 
         with self._work.lock:
+            if self._work.activity == "idle":
+                raise NotImplementedError  # IPython then shows it in the usual way.
             data, metadata = self._repr_mimebundle_()
-            busy = self._work.activity != "idle"
-            shown = display(  # type: ignore[no-untyped-call]
-                data, metadata=metadata, raw=True, display_id=busy or None
-            )
-            self._displays += [shown] * busy
+            shown = display(data, metadata=metadata, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+            self._displays.append(shown)
 
     # The thread sends scenes, and ipywidgets' own bookkeeping is not safe from two threads.
     def notify_change(self, change: Any) -> None:
         """Send a changed trait to the browser, and tell its observers."""
         with self._work.lock:
-            if self._opened and change["name"] in self._names:
+            if change["name"] in self._unset and self._opened:
                 self._unset.clear()
             super().notify_change(change)
 

@@ -61,10 +61,14 @@ class Work:
 
     def finish(self) -> None:
         """Do what is pending here and now, under a progress bar."""
-        self.wait()
-        self.result, self.error = self.result.finish(), None
         with self.lock:
-            self._changed()
+            self.wait()
+            self._running, self.error, planned = True, None, self.result
+            self._asked.clear()
+        try:
+            self._take(planned.finish())
+        finally:
+            self._end()
 
     def stop(self) -> None:
         """End the work as soon as the fits under way are over."""
@@ -85,9 +89,7 @@ class Work:
         while True:
             with self.lock:
                 if self._stop.is_set() or not self.result.pending:
-                    self._running = False
-                    self.lock.notify_all()
-                    self._changed()
+                    self._end()
                     return
                 self._asked.clear()
                 results = self.result.run(self._stop)
@@ -99,6 +101,12 @@ class Work:
             except Exception as error:
                 self.error = error
                 self._stop.set()
+
+    def _end(self) -> None:
+        with self.lock:
+            self._running = False
+            self.lock.notify_all()
+            self._changed()
 
     def _take(self, grown: SweepResult) -> None:
         with self.lock:

@@ -1,5 +1,6 @@
 """Fit and score the models of a sweep, on all cores, handing over each point as it finishes."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -15,8 +16,11 @@ from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Part, Study
 from pca_widgets.data.errors import counted
 
-WORKER_START = 3.0
-"""Seconds of remaining work above which starting worker processes pays."""
+WORKER_START = 5.0
+"""Seconds of remaining work above which starting worker processes pays, even with two cores."""
+WORKER_REUSE = 0.5
+"""The same, where they are running already."""
+TIMED_FITS = 3
 
 Outcome = list[NDArray[np.intp]] | Exception
 """One fold's predicted classes, for each neighbour count, or what the model raised."""
@@ -60,16 +64,25 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
             yield vote(part.train, part.codes, part.test, study.neighbors)
         return
     if len(study.codes) < MANY_ROWS:
+        enough = min(WORKER_START, WORKER_REUSE) if _workers_are_up() else WORKER_START
+        seconds = []
         for done, part in enumerate(todo, 1):
             start = time.perf_counter()
             outcome = _predict(model, part, study.classes)
-            remaining = (time.perf_counter() - start) * (total - done)
+            seconds.append(time.perf_counter() - start)
             yield outcome
-            if remaining > WORKER_START:
+            # The quickest of the last few, as an import or a busy moment can slow any one fit.
+            trusted = done >= TIMED_FITS or sum(seconds) > enough / 2
+            if trusted and min(seconds[-TIMED_FITS:]) * (total - done) > enough:
                 break
         else:
             return
     yield from _in_workers(model, todo, study.classes)
+
+
+def _workers_are_up() -> bool:
+    """Whether joblib's processes, which it keeps for some minutes, are there to be used."""
+    return any(child.name.startswith("LokyProcess") for child in multiprocessing.active_children())
 
 
 def _in_workers(model: Any, todo: Iterator[Part], classes: NDArray[Any]) -> Generator[Outcome]:
@@ -113,7 +126,7 @@ def _points(study: Study, job: Job, outcomes: list[Outcome]) -> list[Point] | Mo
             return error
         folds.append(outcome)
     truths = [study.codes[test] for _, test in study.splits]
-    neighbors = study.neighbors if study.models[job.model] is None else (None,)
+    neighbors = study.neighbors_of(job.model)
     return [
         Point(
             *job,

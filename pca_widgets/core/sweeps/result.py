@@ -111,7 +111,7 @@ class SweepResult:
 
     def neighbors_of(self, model: str) -> tuple[int | None, ...]:
         """The ``n_neighbors`` of this model's points: ``(None,)`` unless it is ``"knn"``."""
-        return self.neighbors if self._study.models[model] is None else (None,)
+        return self._study.neighbors_of(model)
 
     @property
     def n_folds(self) -> int:
@@ -260,6 +260,7 @@ class SweepResult:
 
         ``kind`` is "accuracy", "neighbors" or "confusion". The options ``n_components``, ``model``
         and ``n_neighbors`` pick a point, by default ``best``; ``title`` replaces the title.
+        ``close_up=True`` narrows the accuracy plot to the scores near the best.
         """
         from pca_widgets.figures import plot_sweep
 

@@ -63,6 +63,9 @@ class Study:
         n, p = self.table.values.shape
         return bool(is_sparse(self.table.values) and n * p > DENSE_CELLS)
 
+    def neighbors_of(self, model: str) -> tuple[int | None, ...]:
+        return self.neighbors if self.models[model] is None else (None,)
+
     def checked_components(self, components: Any) -> tuple[int, ...]:
         if self.most == len(self.table.feature_names):
             limit = f"the data has {counted(self.most, 'feature')}"

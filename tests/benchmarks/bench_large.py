@@ -2,11 +2,12 @@
 
 import tempfile
 from functools import partial
+from logging import CRITICAL
 from pathlib import Path
 
 import dask.array as da
 import numpy as np
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 from scipy import sparse
 from sklearn.decomposition import PCA, IncrementalPCA
 
@@ -50,27 +51,28 @@ def mapped_row():
         )
 
 
-def cluster_row():
+def dask_ml_seconds(values):
+    """The peer's time, or None and the reason why there is none."""
     try:
         from dask_ml.decomposition import PCA as DaskPCA
+
+        return timed(lambda: DaskPCA(svd_solver="full").fit(values), repeat=1, warmup=0), ""
     except ImportError:
-        DaskPCA = None
-    values = da.random.default_rng(0).random((8_000_000, 50), chunks=(100_000, 50))
+        return None, "install dask-ml to time the peer"
+    except (MemoryError, KilledWorker):
+        return None, "dask-ml runs out of memory"
+
+
+def cluster_rows():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with (
-        LocalCluster(n_workers=2, memory_limit=WORKER_BYTES, **options) as cluster,
-        Client(cluster),
-    ):
-        ours = timed(lambda: pw.fit_pca(values), repeat=3)
-        peer = DaskPCA and timed(lambda: DaskPCA(svd_solver="full").fit(values), repeat=1, warmup=0)
-    return Row(
-        f"fit, Dask 8,000,000 x 50: {values.nbytes / 1e9:g} GB on two workers of "
-        f"{WORKER_BYTES / 1e9:g} GB",
-        ours,
-        peer,
-        peer_name="dask-ml",
-        note="" if peer else "install dask-ml to time the peer",
-    )
+    cluster = LocalCluster(n_workers=2, memory_limit=WORKER_BYTES, silence_logs=CRITICAL, **options)
+    with cluster, Client(cluster):
+        for n in (500_000, 8_000_000):
+            values = da.random.default_rng(0).random((n, 50), chunks=(100_000, 50))
+            ours = timed(partial(pw.fit_pca, values), repeat=3)
+            peer, note = dask_ml_seconds(values)
+            sizes = f"{values.nbytes / 1e9:g} GB on two workers of {WORKER_BYTES / 1e9:g} GB"
+            yield Row(f"fit, Dask {n:,} x 50, {sizes}", ours, peer, peer_name="dask-ml", note=note)
 
 
 def run(data):
@@ -83,4 +85,4 @@ def run(data):
     yield sparse_row(200_000, 1_000, 0.01)
     yield sparse_row(50_000, 500, 0.1)
     yield mapped_row()
-    yield cluster_row()
+    yield from cluster_rows()

@@ -18,10 +18,11 @@ extensions = [
     "sphinx.ext.autosummary",
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
-    "field_docstrings",
+    "api_reference",
     "lesson_downloads",
     "mathml",
     "widget_pictures",
+    "widget_state",
 ]
 exclude_patterns = ["_build", "**/.ipynb_checkpoints"]
 nitpicky = True
@@ -39,7 +40,7 @@ nb_execution_timeout = 300
 nb_output_stderr = "error"
 nb_merge_streams = True
 # In place of the widget manager, which myst-nb would load from a CDN.
-nb_ipywidgets_js: dict[str, dict[str, str]] = {"host.js": {}}
+nb_ipywidgets_js: dict[str, dict[str, str]] = {"widget-state.js": {}, "host.js": {}}
 
 # A name in single backticks is a link if it is documented, and else a parameter or a field.
 default_role = "autolink"
@@ -66,4 +67,4 @@ html_static_path = ["_static", str(files("pca_widgets") / "frontend" / "host.js"
 html_css_files = ["site.css"]
 html_favicon = "_static/icon.svg"
 html_math_renderer = "mathml"
-html_copy_source = html_show_copyright = False
+html_copy_source = html_domain_indices = html_show_copyright = False

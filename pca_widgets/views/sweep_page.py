@@ -93,9 +93,9 @@ def _sentence(view: SweepView) -> str:
         return lines[0]
     kept = percent(view.kept[(fewest.n_components or 0) - 1])
     if fewest is best:
-        lines.append(
-            f"That keeps {kept} of the variance; no fewer is within one standard error (SE)."
-        )
+        lines.append(f"Its components keep {kept} of the variance.")
+        if best.n_components != result.components[0]:
+            lines.append("No smaller count that was tried is within one standard error (SE).")
     else:
         lines.append(
             f"The fewest within one standard error (SE) score {percent(fewest.mean)} "

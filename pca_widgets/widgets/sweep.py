@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from pca_widgets.core.sweeps import SweepResult, plan_sweep
+from pca_widgets.data.errors import counted
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.sweep_page import around, opening, sweep_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
@@ -114,8 +115,8 @@ class SweepWidget(SceneWidget):
             raise self._work.error
         if result.pending:
             logging.getLogger("pca_widgets").warning(
-                "This sweep is not complete: %d of its steps are left. resume() carries on.",
-                len(result.pending),
+                "This sweep is not complete, with %s left to do. resume() carries on.",
+                counted(len(result.pending), "step"),
             )
         return result
 

@@ -4,8 +4,10 @@ Each timing is one run that starts with no worker processes.
 """
 
 import time
+from functools import partial
 
 from joblib.externals.loky import get_reusable_executor
+from sklearn.datasets import load_digits, load_wine
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import cross_val_score
@@ -36,14 +38,14 @@ def ours(images, labels, **options):
     return steps[0][0], *steps[-1]
 
 
-def forest_loop(images, labels, n_jobs):
+def forest_loop(images, labels, n_jobs, counts=COUNTS):
     """As the classic notebook has it: PCA before the split, which spares it four fits in five."""
-    for k in COUNTS:
+    for k in counts:
         cross_val_score(forest(), PCA(k).fit_transform(images), labels, n_jobs=n_jobs)
 
 
-def knn_loop(images, labels, n_jobs):
-    for k in COUNTS:
+def knn_loop(images, labels, n_jobs, counts=COUNTS):
+    for k in counts:
         pipeline = make_pipeline(PCA(k), KNeighborsClassifier())
         cross_val_score(pipeline, images, labels, n_jobs=n_jobs)
 
@@ -61,6 +63,19 @@ def seconds_of(loop, images, labels, n_jobs):
 
 def accuracies(result):
     return "accuracy " + ", ".join(f"{point.mean:.4f}" for point in result.points)
+
+
+def small_tables(images, labels):
+    """Where starting worker processes would cost more than it saves. We add the baseline."""
+    for name, table, counts in [
+        ("300 digits", (images[:300], labels[:300]), COUNTS),
+        ("8 x 8 digits", load_digits(return_X_y=True), range(1, 62, 10)),
+        ("wine", load_wine(return_X_y=True), range(1, 14)),
+    ]:
+        for model, loop in [("forest", forest_loop), ("knn", knn_loop)]:
+            _, seconds, _ = ours(*table, model=model, components=counts)
+            usual = seconds_of(partial(loop, counts=counts), *table, None)
+            yield Row(f"{model} on {name}", seconds, usual, 1, peer_name="usual loop")
 
 
 def run(data):
@@ -86,3 +101,4 @@ def run(data):
     ]:
         _, seconds, result = ours(images, labels, **options)
         yield Row(work, seconds, note=accuracies(result))
+    yield from small_tables(images, labels)

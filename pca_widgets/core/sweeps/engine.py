@@ -67,11 +67,12 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
         enough = min(WORKER_START, WORKER_REUSE) if _workers_are_up() else WORKER_START
         seconds = []
         for done, part in enumerate(todo, 1):
-            start = time.perf_counter()
+            # Not the clock: where other programs hold the cores, workers would only wait too.
+            start = time.thread_time()
             outcome = _predict(model, part, study.classes)
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.thread_time() - start)
             yield outcome
-            # The quickest of the last few, as an import or a busy moment can slow any one fit.
+            # The quickest of the last few, as an import can slow any one fit.
             trusted = done >= TIMED_FITS or sum(seconds) > enough / 2
             if trusted and min(seconds[-TIMED_FITS:]) * (total - done) > enough:
                 break

@@ -59,7 +59,7 @@ def _tools(view: SweepView, activity: Activity) -> list[Value]:
         tools.append(Entry("Add components", "refine", hint="10-24, 30"))
     if any(around(view.stops, k) for k in view.stops):
         tools.append(Button("Refine here", action="around", kernel=True))
-    if not result.baselines and all(job.n_components for job in result.pending):
+    if not result.baselines and not result.pending:
         tools.append(Button("Score without PCA", action="baseline", kernel=True))
     if result.pending:
         done = len({(p.model, p.n_components) for p in result.points + result.baselines})

@@ -66,5 +66,6 @@ html_theme_options = {
 html_static_path = ["_static", str(files("pca_widgets") / "frontend" / "host.js")]
 html_css_files = ["site.css"]
 html_favicon = "_static/icon.svg"
+html_show_search_summary = False  # It fetches each page that it finds, which file:// forbids.
 html_math_renderer = "mathml"
 html_copy_source = html_domain_indices = html_show_copyright = False

@@ -134,6 +134,14 @@ def test_the_front_page_draws_numpys_reconstruction(visit):
         expect(row).to_have_text([f"{value:.3f}" for value in rebuilt])
 
 
+def test_search_needs_no_server(visit):
+    page = visit("index", width=1280)
+    page.get_by_placeholder("Search").fill("biplot")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results")).to_contain_text("Search finished")
+    expect(page.locator("#search-results")).to_contain_text("Reading a biplot")
+
+
 def test_widgets_follow_the_themes_switch(visit):
     page = visit("index", width=1280)
     expect(page.locator(".pw-dark")).to_have_count(0)

@@ -1,5 +1,5 @@
 // A chart's frame: scales, ticks, grid lines and axis labels.
-import { number, thousands } from "./format.js";
+import { abridged, number, thousands } from "./format.js";
 import { flat } from "./tensor.js";
 
 /** The widest that a name on an axis may be, in pixels. */
@@ -29,9 +29,9 @@ export function scale(limits, from, to, log = false) {
 /** @param {CanvasRenderingContext2D} ctx @param {string} text @param {number} width */
 export function shorten(ctx, text, width) {
   if (ctx.measureText(text).width <= width) return text;
-  const letters = [...text].slice(0, 120);
-  while (letters.length > 1 && ctx.measureText(`${letters.join("")}…`).width > width) letters.pop();
-  return `${letters.join("")}…`;
+  let most = Math.min(text.length, 120);
+  while (most > 3 && ctx.measureText(abridged(text, most)).width > width) most--;
+  return abridged(text, most);
 }
 
 /** About `count` ticks, at round numbers. @param {Axis} axis @param {Pair} limits @param {number} count @returns {[number, string][]} */
@@ -50,7 +50,10 @@ function ticks({ scale: kind, names }, limits, count) {
     if (names) return names[value - 1];
     if (log) return number(10 ** value);
     if (kind === "percent") return number(value, `.${decimals(step * 100)}%`);
-    if (step < 1e-5 || step >= 1e8) return number(value);
+    const reach = Math.max(-low, high);
+    if (reach < 1e-4 || step >= 1e8) {
+      return number(value, `.${Math.min(15, 3 + Math.ceil(Math.log10(reach / step)))}g`);
+    }
     return step >= 1 ? thousands(value).replace("-", "−") : number(value, `.${decimals(step)}f`);
   };
   /** @type {[number, string][]} */

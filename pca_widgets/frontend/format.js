@@ -7,7 +7,7 @@ export function number(value, spec = ".4g") {
   let text;
   if (kind === "f") text = size.toFixed(digits);
   else if (kind === "%") text = `${(size * 100).toFixed(digits)}%`;
-  else if (size && (size < 1e-4 || size >= 1e9)) {
+  else if (size && (size < 1e-4 || size >= 10 ** Math.max(digits, 9))) {
     const [mantissa, exponent] = size.toExponential(Math.max(digits - 2, 1)).split("e");
     text = `${Number(mantissa)}e${Number(exponent)}`;
   } else if (size >= 10 ** (digits - 1)) text = size.toFixed(0);
@@ -18,6 +18,14 @@ export function number(value, spec = ".4g") {
 
 /** A whole number with its thousands set apart. @param {number} count */
 export const thousands = (count) => count.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** Text cut in the middle, since long names often differ only at the end. @param {string} text @param {number} most */
+export function abridged(text, most) {
+  const letters = [...text];
+  if (letters.length <= most) return text;
+  const tail = Math.floor((most - 1) / 2);
+  return `${letters.slice(0, most - 1 - tail).join("")}…${letters.slice(-tail).join("")}`;
+}
 
 /** What a row of the data is called. @param {Rows | null} rows @param {number} id */
 export function rowName(rows, id) {

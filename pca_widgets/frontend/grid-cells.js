@@ -1,5 +1,6 @@
 // The cells of a table that are in view. Each is kept while it stays, and touched only if it changed.
 import { children, h } from "./dom.js";
+import { abridged } from "./format.js";
 import { ROW, textOf } from "./grid-size.js";
 import { selected } from "./points.js";
 
@@ -75,7 +76,14 @@ function cell({ i, j }) {
       const tag = j < 0 && grid.tags ? ` · ${grid.tags[i]}` : "";
       if (!changed("text", name + tag)) return;
       el.title = classes.includes("pw-flips") ? `Flip the sign of ${name}` : name + tag;
-      el.replaceChildren(h("span", {}, name.replaceAll("_", "_\u200b"), h("small", {}, tag)));
+      el.replaceChildren(
+        h(
+          "span",
+          {},
+          abridged(name, i < 0 ? 21 : 18).replace(/[_…]/g, "$&\u200b"),
+          h("small", {}, tag),
+        ),
+      );
     },
   };
 }

@@ -29,7 +29,7 @@ export function grid(app) {
   /** @type {Grid} */
   let spec;
   let sizes = { side: 0, column: 1, top: 0 };
-  let [narrowest, placed] = [1, false];
+  let [narrowest, names, placed] = [1, 0, false];
   /** The scroller's size and position. It is read once a frame, as each reading costs a layout. */
   let view = { width: 0, height: 0, left: 0, top: 0 };
   /** The cell that takes the focus; -1 is a header. */
@@ -101,6 +101,7 @@ export function grid(app) {
       // Columns may widen under a slider but never narrow, so that they do not jitter.
       const least = newColumns(spec.columns[0], spec.rows[0]) ? 0 : narrowest;
       narrowest = Math.max(wanted.column, least);
+      names = wanted.side;
       sizes = { ...wanted, column: narrowest };
       setText(title, spec.title);
       title.title = spec.title;
@@ -118,6 +119,7 @@ export function grid(app) {
       el.style.setProperty("--pw-tall", `${sizes.top + rows * ROW + 26}px`);
     },
     draw() {
+      sizes.side = Math.min(names, Math.max(60, Math.round(view.width * 0.42)));
       // The columns share some of any spare width.
       const spare = Math.floor((view.width - sizes.side - 12) / spec.columns.length);
       sizes.column = Math.max(narrowest, Math.min(spare, narrowest + 26, 92));

@@ -128,6 +128,8 @@ function drawBars({ ctx, frame, theme }, mark) {
     else ctx.fillRect(at - size / 2, base, size, end - base);
   }
   if (!mark.format || slot < (mark.horizontal ? 11 : 34)) return;
+  const widths = values.map((value) => ctx.measureText(number(value, mark.format ?? "")).width);
+  if (!mark.horizontal && Math.max(...widths) > slot) return;
   ctx.textAlign = mark.horizontal ? "left" : "center";
   for (const [i, value] of values.entries()) {
     const [at, end] = [along.to(i + 1), across.to(Math.max(value, 0))];

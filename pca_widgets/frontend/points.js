@@ -1,4 +1,5 @@
 // Points: shapes for a few thousand, single pixels for a million.
+import { shorten } from "./axes.js";
 import { rowName } from "./format.js";
 import { halo } from "./labels.js";
 import { affine, among } from "./tensor.js";
@@ -122,9 +123,20 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
   const pixels = new Int32Array(image.data.buffer).fill(0);
   const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
   if (mask) plot(pixels, width, shifted, codes, inks(36), null, false);
-  plot(pixels, width, shifted, codes, inks(215), mask, at.x.length <= 150_000);
+  const count = mask ? app.store.get("selection").length : at.x.length;
+  plot(pixels, width, shifted, codes, inks(215), mask, count <= 150_000);
   layer.getContext("2d")?.putImageData(image, 0, 0);
   ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
+  if (!mask || count > MOST_PATHS) return;
+  // A few selected pixels would be lost among the rest.
+  for (let i = mask.indexOf(1); i >= 0; i = mask.indexOf(1, i + 1)) {
+    const code = codes?.[i] ?? 0;
+    const [x, y] = [at.kx * at.x[i] + at.bx, at.ky * at.y[i] + at.by];
+    if (!shown[code]) continue;
+    drawSymbol(ctx, mark, colors[code], code, x, y, 4);
+    ctx.strokeStyle = app.theme.colors.ink;
+    ctx.stroke();
+  }
 }
 
 /**
@@ -166,8 +178,9 @@ export function drawPicked({ ctx, frame, theme, app }, mark) {
   ctx.strokeStyle = theme.colors.ink;
   ctx.stroke();
   if (mark.symbol === "ring" || frame.width < 150) return;
-  const onRight = x > frame.left + frame.width * 0.7;
+  const name = shorten(ctx, rowName(app.rows, id), frame.width / 2 - 12);
+  const onRight = x + 12 + ctx.measureText(name).width > frame.left + frame.width;
   ctx.textAlign = onRight ? "right" : "left";
   const height = Math.max(y - 11, frame.top + 8);
-  halo(ctx, theme, rowName(app.rows, id), x + (onRight ? -11 : 11), height, theme.colors.ink);
+  halo(ctx, theme, name, x + (onRight ? -11 : 11), height, theme.colors.ink);
 }

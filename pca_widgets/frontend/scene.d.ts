@@ -175,7 +175,7 @@ interface Source {
 type Token =
   | string
   | { kind: "Number"; value: Vector; format: string; operand: boolean }
-  | { kind: "Sum"; factors: Vector[]; count: number };
+  | { kind: "Sum"; factors: Vector[]; count: number; format: string };
 interface Trace {
   lines: Token[][];
   sources: (Source | null)[];

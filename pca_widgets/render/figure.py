@@ -157,8 +157,11 @@ def _gallery(gallery: Gallery, ax: Axes) -> None:
 
 
 def _grid(grid: Grid, ax: Axes) -> None:
-    rows, columns = grid.values.shape
-    for (i, j), value in np.ndenumerate(grid.values):
+    corner = grid.values[:15, :15]
+    rows, columns = corner.shape
+    if corner.size < grid.values.size:
+        ax.set_xlabel("the first {} × {} of {} × {}".format(*corner.shape, *grid.values.shape))
+    for (i, j), value in np.ndenumerate(corner):
         spec = grid.format if isinstance(grid.format, str) else grid.format[j]
         kept = i < (grid.kept_rows or rows) and j < (grid.kept_columns or columns)
         size = min(10, 34 / columns, 120 / rows)

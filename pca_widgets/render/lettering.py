@@ -47,8 +47,9 @@ def plain(*texts: str) -> dict[str, Any]:
 
 
 def short(text: str, most: int = 28) -> str:
-    """``text``, cut to so many letters."""
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    """``text``, cut to so many letters in the middle: long names often differ only at the end."""
+    tail = (most - 1) // 2
+    return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[-tail:]}"
 
 
 class TipLabels(Artist):

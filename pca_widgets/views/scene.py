@@ -144,6 +144,7 @@ class Sum:
 
     factors: Value
     count: Value
+    format: Value = ".4g"
 
 
 @dataclass(frozen=True)

@@ -42,8 +42,8 @@ from pca_widgets.views.values import (
 )
 from pca_widgets.views.words import as_typed, fixed, number, numbered, percent
 
-#: A matrix with no side longer than this is written out.
-_LONGEST_WRITTEN = 15
+#: A matrix is written out if its shorter side and its size are within these.
+_LONGEST_WRITTEN, _MOST_WRITTEN = 15, 5000
 #: The longest side of a picture in the browser, and the most ranks that are sent unasked.
 _LONGEST_SHOWN = 720
 _RANKS_SENT = 480
@@ -201,7 +201,7 @@ class SVDView:
             format=spec, heat=reach, shape=pick(norms, K),
         )  # fmt: skip
         if self.width > 4:  # Four such tables would not fit side by side.
-            factors, below = [replace(left, title="A = U"), middle, right], [matrix, near, residual]
+            factors, below = [replace(left, title="U"), middle, right], [matrix, near, residual]
             return Box("column", [Box("row", factors), Box("row", below)])
         top = Box("row", [matrix, left, middle, right], [0, 0, 0, 0])
         bottom = Box("row", [near, residual, self.spectrum()])
@@ -253,7 +253,8 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
 def svd_scene(result: SVDResult, rank: int) -> Scene:
     """The scene of `SVDWidget`."""
     view = SVDView(result, rank)
-    small = max(view.height, view.width) <= _LONGEST_WRITTEN and view.channels == 1
+    few = view.m <= _LONGEST_WRITTEN and view.height * view.width <= _MOST_WRITTEN
+    small = few and not result.matrix.is_image
     part = list(result.notes)
     if small:
         part.append("Click an entry of the approximation to see its arithmetic.")

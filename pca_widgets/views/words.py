@@ -12,7 +12,7 @@ def number(value: float, spec: str = ".4g") -> str:
     if not math.isfinite(value):
         return "–"
     digits, kind, size = int(spec[1:-1]), spec[-1], abs(value)
-    if kind == "g" and size and not 1e-4 <= size < 1e9:
+    if kind == "g" and size and not 1e-4 <= size < 10 ** max(digits, 9):
         mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
         text = f"{float(mantissa):g}e{int(exponent)}"
     elif kind == "g":

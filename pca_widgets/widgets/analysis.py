@@ -70,6 +70,8 @@ class Analysis:
             positions = (
                 np.arange(table.values.shape[0]) if table.positions is None else table.positions
             )
+            if np.isin(positions, left_out, invert=True).sum() < 2:
+                raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
             note = f"Left out {counted(len(left_out), 'row')} by your choice."
             table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))
         fitted = Analysis.of(table, self.missing, standardize=standardize)

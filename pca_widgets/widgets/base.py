@@ -62,6 +62,21 @@ class _Control(traitlets.Any):
         return copy(self.default_value)  # Each widget gets a list of its own.
 
 
+class _Command(_Control):
+    def set(self, obj: Any, value: Any) -> None:
+        old = self.get(obj)
+        super().set(obj, value)
+        if self.get(obj) == old:
+            obj.notify_change(
+                traitlets.Bunch(name=self.name, old=old, new=old, owner=obj, type="change")
+            )
+
+
+def command(default: Any) -> Any:
+    """The trait of a control that moves another, and does so again when given the same value."""
+    return _Command(default).tag(sync=True, control=True)
+
+
 def synced(default: Any = None, **metadata: Any) -> Any:
     """A control's trait. Its validator gives clearer errors than a trait type would."""
     return _Control(default).tag(sync=True, control=True, **metadata)

@@ -1,6 +1,7 @@
 """PCA in seven stages."""
 
 import difflib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,12 @@ class PCAWidget(PCATraits):
         return self.result.to_code(style)
 
     def _build(self) -> Scene:
-        return pca_scene(self._analysis.sample, self._controls(), self._new_table(self.new_rows))
+        try:
+            new, remark = self._new_table(self.new_rows), None
+        except ValueError as error:  # The features have changed since they were given.
+            new, remark = None, f"The new rows are not drawn. {error}"
+        scene = pca_scene(self._analysis.sample, self._controls(), new)
+        return replace(scene, part=remark) if remark else scene
 
     def _new_table(self, rows: Any) -> Table | None:
         table = None if rows is None else match_columns(rows, self._analysis.result.table)
@@ -144,7 +150,7 @@ class PCAWidget(PCATraits):
 
     @traitlets.observe("new_rows")
     def _show_new_rows(self, _: traitlets.Bunch) -> None:
-        if self._opened and not self._adopting:
+        if self._opened:
             self._send_scene()
 
     @traitlets.observe("variance_target")
@@ -200,10 +206,6 @@ class PCAWidget(PCATraits):
             "row": self.row if self.row is not None and self.row in positions else None,
             "selection": np.intersect1d(np.array(self.selection, int), positions).tolist(),
         } | changes  # fmt: skip
-        try:
-            self._new_table(self.new_rows)
-        except ValueError:
-            changes["new_rows"] = None
         try:
             with self.hold_sync():
                 # All at once, since each is checked against the others.

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, STAGES, TABLES, VIEWS
 from pca_widgets.views.pca.sample import Sample
 from pca_widgets.widgets.analysis import Analysis
-from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, refusing, synced, whole
+from pca_widgets.widgets.base import (
+    BadValueError,
+    SceneWidget,
+    command,
+    one_of,
+    refusing,
+    synced,
+    whole,
+)
 
 #: A longer selection travels as bytes, as in ``frontend/store.js``.
 _LONGEST_LIST = 10_000
@@ -44,7 +52,7 @@ class PCATraits(SceneWidget):
     _analysis: Analysis
 
     stage = synced(DEFAULTS["stage"])
-    view = synced(DEFAULTS["view"])
+    view = command(DEFAULTS["view"])
     n_components = synced(1)
     standardize = synced(False)
     convention = synced("scikit-learn")
@@ -60,7 +68,7 @@ class PCATraits(SceneWidget):
     hidden = synced([])
     ellipses = synced(DEFAULTS["ellipses"])
     table = synced(DEFAULTS["table"])
-    variance_target = synced(DEFAULTS["variance_target"])
+    variance_target = command(DEFAULTS["variance_target"])
     intervals = synced(DEFAULTS["intervals"])
     parallel = synced(DEFAULTS["parallel"])
     row = synced()

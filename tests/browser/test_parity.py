@@ -113,7 +113,7 @@ def test_every_svd_page_resolves_alike(page, matrix):
 def test_numbers_and_cells_are_written_alike(page):
     rng = np.random.default_rng(0)
     values = [0, 1, 999.96, *(rng.normal(size=300) * 10.0 ** rng.integers(-12, 12, 300))]
-    for spec in (".4g", ".3g", ".2g", ".0f", ".3f", ".1%"):
+    for spec in (".12g", ".7g", ".4g", ".3g", ".2g", ".0f", ".3f", ".1%"):
         theirs = page.evaluate("([all, f]) => all.map((x) => format.number(x, f))", [values, spec])
         assert theirs == [number(value, spec) for value in values]
     texts = [*AWKWARD, "-2", " +a", "@b", "\tc", "a=b"]

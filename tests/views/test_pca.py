@@ -13,6 +13,7 @@ from pca_widgets.views.marks import Arrows, Bars, Ellipses, Line, Points, Rule
 from pca_widgets.views.pca.options import TABLES
 from pca_widgets.views.scene import Chart, Gallery, Grid, Notes
 from pca_widgets.views.values import resolve
+from pca_widgets.views.words import number
 from tests.scenes import PAGES, grid, leaves, marks, mixed, panels, trace, turn_to
 
 X = mixed(40, 5)
@@ -277,13 +278,16 @@ def test_a_long_table_draws_every_row_and_fetches_what_it_lacks():
     widget = pw.PCAWidget(data, stage="project", n_components=9)
     z, values, vectors, _ = by_hand(data)
     scores, first = z @ vectors, widget._shown
-    assert "Tables list 1,000 rows" in first.part
+    assert "Tables list a sample of 1,000 rows" in first.part
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 1], atol=1e-4)
     assert widget._shown is first
 
     widget.y_component, widget.row = 8, 55_555
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 7], atol=1e-4)
-    np.testing.assert_allclose(grid(widget, "T").values[-1], scores[55_555, :9], atol=1e-4)
+    table = grid(widget, "T")
+    assert 55_555 in table.ids
+    assert np.histogram(table.ids, 4, (0, 60_000))[0].min() > 200
+    np.testing.assert_allclose(table.values, scores[table.ids, :9], atol=1e-4)
     widget.view = "outliers"
     for k in (2, 9):
         widget.n_components = k
@@ -333,3 +337,10 @@ def test_scores_keep_equal_aspect_unless_one_axis_would_be_flat():
     assert (chart.equal, "own scale" in chart.title) == (False, True)
     widget.standardize = True
     assert panels(widget, Chart)[0].equal
+
+
+def test_a_trace_keeps_the_digits_that_its_sum_needs():
+    widget = pw.PCAWidget([[2018, 1], [2019, 5], [2020, 2], [2021, 4], [2023, 3]], stage="center")
+    traced = resolve(grid(widget, "Z").trace, {**widget._controls(), "i": 1, "j": 0})
+    texts = [t if isinstance(t, str) else number(t.value, t.format) for t in traced.lines[-1]]
+    assert "".join(texts) == "2019 − 2020.2 = −1.2"

@@ -47,6 +47,8 @@ def test_a_fraction_a_rule_or_a_target_moves_the_slider():
     assert widget.n_components == 8
     widget.n_components = "kaiser"
     assert widget.n_components == 3
+    widget.variance_target = 0.95  # As it already was.
+    assert widget.n_components == 8
     widget.variance_target = 0.5
     assert widget.n_components == 2
 
@@ -235,3 +237,11 @@ def test_a_saved_page_holds_only_what_it_shows(tmp_path):
     widget._hear(None, {"action": "open", "name": "new.csv"}, [b"p,q\n1,2\n3,5\n4,4\n"])
     assert sum(map(len, widget._bulk.values())) < 3000
     assert VALUES.tobytes() not in widget._bulk.values()
+
+
+def test_new_rows_wait_while_they_lack_a_feature():
+    widget = pw.PCAWidget(FRAME, features=["a", "b"], new_rows=FRAME[["a", "b"]], stage="project")
+    widget.features = ["a", "b", "c"]
+    assert "not drawn. The new data lacks 'c'" in widget._shown.part
+    widget.features = ["a", "b"]
+    assert "new rows" in [mark.name for mark in panels(widget, Chart)[0].marks if mark]

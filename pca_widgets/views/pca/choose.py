@@ -229,13 +229,15 @@ def choose_stage(fit: Fit, code: str) -> Value:
         if len(answers) == 1
         else f"disagree: {joined([str(k) for k in kept.values()])}"
     )
+    empty = [_RULE_STYLES[rule][0] for rule, bar in bars.items() if not count_over(values, bar)]
+    none = f" Not even PC1 passes {joined(empty)}, but one is always kept." * bool(empty)
     chart = scree(fit, bars)
     line = Rule(x=needed + 0.5, name=join(goal, " target: ", needed))
     rules = replace(
         page,
         body=Box("row", [replace(chart, marks=[*chart.marks, line]), shares], [5, 3]),
         tools=[*target, *buttons, None if "parallel" in bars else ask],
-        sentence=f"Each rule keeps the bars above its line, and here they {verdict}. "
+        sentence=f"A rule stops at the first bar under its line, and here they {verdict}.{none} "
         "Kaiser's line is the mean eigenvalue. The broken stick is the variance cut up at random. "
         "Parallel analysis is what unrelated features would give.",
     )

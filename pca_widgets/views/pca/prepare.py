@@ -91,7 +91,14 @@ def _shares(fit: Fit) -> Chart:
         "Each column's share of the total variance",
         Axis("", (0, 1.14), scale="percent"),
         Axis("", (0.4, len(names) + 0.6), names=names),
-        [Bars(np.array(values), horizontal=True, format=".1%", kept=len(top))],
+        [
+            Bars(
+                np.array(values),
+                horizontal=True,
+                format=".1%" if values[0] < 0.9995 or fit.p == 1 else ".4%",
+                kept=len(top),
+            )
+        ],
     )
 
 

@@ -73,7 +73,13 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
         hint="Drag a loop around points to select them.",
     )
     grid = scores.pairs(fit)
-    pairs = grid and replace(page, body=Box("row", [grid]), tools=[color_menu(fit), find])
+    pairs = grid and replace(
+        page,
+        body=Box("row", [grid]),
+        tools=[color_menu(fit), find],
+        sentence="The first components in pairs, whether or not they are kept. Groups that overlap "
+        "on one pair may come apart on another.",
+    )
 
     menu = Select("table", "Table", list(TABLES), labels=list(TABLES.values()))
     chosen = Box("column", [reading.intervals(x), reading.table(tables)])
@@ -81,7 +87,7 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
     strongest = " Only the longest arrows are drawn." if len(fit.names) > MOST_ARROWS else ""
     lone = "One component has no plane, so these are its loadings. Keep two to see the "
     biplot = Page(
-        Box("row", [reading.biplot(), plane], [5, 3]),
+        Box("row", [reading.biplot(), plane], [4, 3]),
         tools=[*menus, color_menu(fit), menu],
         sentence=when(
             K <= 1,
@@ -94,7 +100,7 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
         code=READING_LINES["loadings"],
     )
     circle = Page(
-        Box("row", [reading.circle(), plane], [5, 3]),
+        Box("row", [reading.circle(), plane], [4, 3]),
         tools=[*menus, menu],
         sentence=when(
             K <= 1,

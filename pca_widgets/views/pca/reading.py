@@ -78,7 +78,7 @@ class Reading:
             *scores.score_points(fit, *fit.plane, (roots[0], roots[1])),
             arrows,
         ]
-        title = f"Covariance biplot: arrows are loadings × {number(gain)}"
+        title = f"Covariance biplot, loadings × {number(gain)}"
         return self._two(Chart(title, axes[0], axes[1], marks, equal=True, zoom=True))
 
     def circle(self) -> Value:

@@ -10,7 +10,7 @@ from pca_widgets.core.outliers import limits
 from pca_widgets.data.errors import counted
 from pca_widgets.views.arrays import slim
 from pca_widgets.views.controls import Find
-from pca_widgets.views.marks import Line, Points, Rule, Segments
+from pca_widgets.views.marks import Coloring, Line, Points, Rule, Segments
 from pca_widgets.views.pca import clouds
 from pca_widgets.views.pca.choose import component_axis
 from pca_widgets.views.pca.fit import Fit, K
@@ -59,6 +59,13 @@ def error_curve(fit: Fit) -> Chart:
 def compared(fit: Fit) -> Chart:
     """The rows of the tables and their reconstructions, in the plane of two features."""
     (x, y), complete = fit.pair, fit.sample.complete
+    places = np.searchsorted(fit.sample.drawn, fit.sheet)
+
+    def of_sheet(coloring: Coloring) -> Coloring:
+        return replace(coloring, codes=coloring.codes[places], values=None)
+
+    all_drawn = np.isin(fit.sheet, fit.sample.drawn).all()
+    colors = fit.coloring if complete else fit.by_color(of_sheet) if all_drawn else None
     old = [pick(fit.data, one.place, axis=1) for one in (x, y)]
     new = [pick(fit.reconstruction, one.place, axis=1) for one in (x, y)]
     marks = [
@@ -67,13 +74,19 @@ def compared(fit: Fit) -> Chart:
         Points(
             *new,
             ids=fit.sheet_ids,
-            coloring=fit.coloring if complete else None,
+            coloring=colors,
             name="reconstruction",
         ),
     ]
-    title = "Original and reconstruction" + f" of {len(fit.sheet):,} rows" * (not complete)
+    title = "Original and reconstruction" + f", {len(fit.sheet):,} sampled rows" * (not complete)
     across, up = (Axis(one.name, span(one.limits, own)) for one, own in ((x, new[0]), (y, new[1])))
-    return Chart(title, across, up, marks, zoom=True)
+    # With two features in like units, equal aspect shows that each row drops straight onto the axis.
+    square = (
+        fit.p == 2
+        and not fit.result.standardize
+        and fit.result.std.max() < 8 * fit.result.std.min()
+    )
+    return Chart(title, across, up, marks, equal=square, zoom=True)
 
 
 class Distances:
@@ -154,7 +167,7 @@ def reconstruct_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code:
     )
     distances = Distances(fit)
     outliers = Page(
-        Box("row", [distances.chart(), distances.table(tables)], [7, 3]),
+        Box("row", [distances.chart(), distances.table(tables)], [3, 2]),
         tools=[color_menu(fit), Find("Find a row")],
         sentence="A row to the right is extreme along the kept axes. A row near the top does not "
         "fit them, and its reconstruction is poor. In normal data, one row in twenty is past each "

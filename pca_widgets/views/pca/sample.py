@@ -100,12 +100,13 @@ class Sample:
         return min(self.depth(1), self.m if self.complete else max(3, _SCORES // len(self.drawn)))
 
     def sheet(self, row: int | None) -> Index:
-        """The rows in the tables: all, or the first few with the one at position ``row``."""
+        """The rows in the tables: all, or some from all over with the one at position ``row``."""
         if self.complete:
             return self.drawn
-        rows = np.union1d(
-            self.drawn[: np.clip(_SHEET // len(self.features), 8, 1000)], self.gallery
-        )
+        # Not the first so many, which in a sorted file would all be of one kind.
+        count = min(len(self.drawn), int(np.clip(_SHEET // len(self.features), 8, 1000)))
+        spread = np.sort(np.random.default_rng(0).choice(self.drawn, count, replace=False))
+        rows = np.union1d(spread, self.gallery)
         return (
             rows if row is None else np.union1d(rows, np.searchsorted(self.result.positions, row))
         )
@@ -115,9 +116,9 @@ class Sample:
         """Up to 24 rows to show as pictures, taking the groups in turn."""
         if not self.table.image_shape:
             return np.arange(0)
-        head = self.drawn[:2000]
-        groups = self.coloring(self.table.label_name).codes if self.colors_by_label else 0 * head
-        groups = groups[: len(head)]
+        step = len(self.drawn) // 2000 + 1
+        head = self.drawn[::step]
+        groups = self.coloring(None).codes[::step] if self.colors_by_label else 0 * head
         turn = np.empty(len(head), int)
         for group in np.unique(groups):
             turn[groups == group] = range((groups == group).sum())

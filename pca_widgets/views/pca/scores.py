@@ -1,15 +1,16 @@
 """Charts of the rows in the plane of two components."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from pca_widgets.views.arrays import slim
+from pca_widgets.views.arrays import padded, slim
 from pca_widgets.views.marks import Coloring, Ellipses
 from pca_widgets.views.pca import clouds
 from pca_widgets.views.pca.fit import Fit, K
 from pca_widgets.views.scene import Axis, Chart, Multiples
-from pca_widgets.views.values import Value, choose, constant, control, pick, when
+from pca_widgets.views.values import Value, choose, constant, control, pick, span, when
 
 #: An ellipse of this radius holds 95% of a normal group: the root of χ² with 2 degrees of freedom.
 _RADIUS = float(np.sqrt(-2 * np.log(0.05)))
@@ -17,6 +18,7 @@ _RADIUS = float(np.sqrt(-2 * np.log(0.05)))
 _MOST_MOMENTS = 60_000
 #: Two components are drawn at equal aspect if their spreads are within this factor.
 _MOST_UNEQUAL = 8
+_NO_ELLIPSES = [None, 0, 0]
 
 
 def score_axis(fit: Fit, component: Value) -> Axis:
@@ -37,9 +39,9 @@ def score_points(fit: Fit, x: Value, y: Value, scale: tuple[Value, Value] = (1, 
 
 
 def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
-    """Each group's ellipse, from its means and covariances on the leading components."""
+    """The groups' ellipses, and how far they reach across and up."""
     if coloring.names is None:
-        return None
+        return _NO_ELLIPSES
     groups = len(coloring.names)
     # A table of every pair would be large, so only those asked for join the first ones.
     asked = [
@@ -54,9 +56,12 @@ def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
     sx, sy = fit.stretch(x), fit.stretch(y)
     xx, xy, yy = (pick(pick(covariances, i), j) for i, j in ((a, a), (a, b), (b, b)))
     centers = pick(means, a) * sx, pick(means, b) * sy
-    return Ellipses(
+    reach = _RADIUS * np.sqrt(np.einsum("ccg->cg", covariances))
+    ends = padded((means - reach).min(axis=1), (means + reach).max(axis=1), 0.02)
+    mark = Ellipses(
         *centers, xx * (sx * sx), xy * (sx * sy), yy * (sy * sy), radius=_RADIUS, coloring=coloring
     )
+    return [mark, pick(ends, a) * sx, pick(ends, b) * sy]
 
 
 def _strip(fit: Fit) -> Chart:
@@ -82,18 +87,21 @@ def _strip(fit: Fit) -> Chart:
 def scores(fit: Fit) -> Value:
     """The scores on the two chosen components; a strip plot if only one is kept."""
     x, y = fit.plane
-    ellipses = when(
-        control("ellipses"), fit.by_color(lambda coloring: _ellipses(fit, coloring, x, y))
-    )
-    marks = [*clouds.ORIGIN, *score_points(fit, x, y), ellipses]
+    by_color = fit.by_color(lambda coloring: _ellipses(fit, coloring, x, y), _NO_ELLIPSES)
+    ellipses = when(control("ellipses"), by_color, _NO_ELLIPSES)
+    marks = [*clouds.ORIGIN, *score_points(fit, x, y), pick(ellipses, 0)]
+    axes = [score_axis(fit, c) for c in (x, y)]
+    axes = [
+        replace(one, limits=span(one.limits, pick(ellipses, i))) for i, one in enumerate(axes, 1)
+    ]
     # At equal aspect distances are true, but a far smaller component would be a flat line.
     across, up = pick(fit.roots, x), pick(fit.roots, y)
     alike = when(across <= up * _MOST_UNEQUAL, up <= across * _MOST_UNEQUAL, False)
     title = when(alike, "Scores", "Scores, each axis on its own scale")
     plane = Chart(
         title,
-        score_axis(fit, x),
-        score_axis(fit, y),
+        axes[0],
+        axes[1],
         marks,
         equal=alike,
         zoom=True,

@@ -52,7 +52,7 @@ def _part(fit: Fit) -> str:
     sample = fit.sample
     parts = [
         f"Charts draw a sample of {len(sample.drawn):,} rows." * sample.sampled,
-        f"Tables list {len(fit.sheet):,} rows." * (len(fit.sheet) < fit.n),
+        f"Tables list a sample of {len(fit.sheet):,} rows." * (len(fit.sheet) < fit.n),
         f"The excerpt has the {len(sample.block)} features with most weight on the first axes."
         * (len(sample.block) < fit.p),
     ]

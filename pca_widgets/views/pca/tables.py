@@ -13,8 +13,8 @@ from pca_widgets.views.words import as_typed, fixed, number
 I, J = control("i"), control("j")  # noqa: E741 - the traced cell's row and column
 
 
-def _cell(matrix: Value, row: Value = I, column: Value = J, *, operand: bool = False) -> Number:
-    return Number(pick(pick(matrix, row), column), operand=operand)
+def _cell(matrix: Value, spec: Value = ".4g", *, operand: bool = False) -> Number:
+    return Number(pick(pick(matrix, I), J), spec, operand)
 
 
 def _of(shown: int, count: int) -> str:
@@ -31,6 +31,11 @@ class Tables:
         self.width = _of(len(fit.names), fit.p)
         self.divisor = f"{self.result.divisor:,}"
         self.spreads = self.result.std[fit.sample.features]
+        # A year less its mean needs more digits than a length does, or the sum would look wrong.
+        ratios = np.abs(fit.mean) / np.where(self.spreads > 0, self.spreads, np.inf)
+        digits = np.minimum(4 + np.log10(1 + ratios).round(), 15).astype(int)
+        #: The format of a number in the traced column's original units.
+        self.full = pick([f".{count}g" for count in digits], J)
         #: The first pixels of a picture are often blank, so its tables open at the liveliest.
         self.start = max(0, int(self.spreads.argmax()) - 2) if fit.sample.table.image_shape else 0
 
@@ -69,7 +74,7 @@ class Tables:
         name, column = pick(fit.names, J), pick(fit.data, J, axis=1)
         offsets = column - pick(fit.mean, J)
         values = np.stack([fit.mean, self.spreads])
-        mean = ["mean of ", name, " = (", Sum([column], fit.n), f") / {fit.n:,} = "]
+        mean = ["mean of ", name, " = (", Sum([column], fit.n, self.full), f") / {fit.n:,} = "]
         spread = [
             "spread of ",
             name,
@@ -77,7 +82,7 @@ class Tables:
             Sum([offsets, offsets], fit.n),
             f") / {divisor:,}) = ",
         ]
-        line = pick([[*mean, _cell(values)], [*spread, _cell(values)]], I)
+        line = pick([[*mean, _cell(values, self.full)], [*spread, _cell(values)]], I)
         return Grid(
             "stats", "Mean and spread (standard deviation)", values, ["mean", "spread"], fit.names,
             format=self._formats(self.spreads), shape="", corner=(0, self.start),
@@ -88,7 +93,7 @@ class Tables:
     def centered(self) -> Grid:
         """Z."""
         fit, scaled = self.fit, self.result.standardize
-        difference = [_cell(fit.data), " − ", Number(pick(fit.mean, J), operand=True)]
+        difference = [_cell(fit.data, self.full), " − ", Number(pick(fit.mean, J), self.full, True)]
         rule, sources = "value − mean", [Source(self.data, I, J), Source(self.stats, 0, J)]
         if scaled:
             rule, difference = (
@@ -213,13 +218,13 @@ class Tables:
         lines = [
             [self._where(), f": mean + {'spread × ' * scaled}(its scores times a column of W)"],
             [
-                Number(pick(fit.mean, J)),
+                Number(pick(fit.mean, J), self.full),
                 " + ",
                 *spread,
                 "(",
                 terms,
                 ") = ",
-                _cell(fit.reconstruction),
+                _cell(fit.reconstruction, self.full),
             ],
         ]
         sources = [
@@ -240,7 +245,13 @@ class Tables:
         values = fit.data - fit.reconstruction
         lines = [
             [self._where(), ": data − reconstruction"],
-            [_cell(fit.data), " − ", _cell(fit.reconstruction, operand=True), " = ", _cell(values)],
+            [
+                _cell(fit.data, self.full),
+                " − ",
+                _cell(fit.reconstruction, self.full, operand=True),
+                " = ",
+                _cell(values),
+            ],
         ]
         trace = Trace(lines, [Source(self.data, I, J), Source(self.reconstruction, I, J)])
         formats = self._formats(self.spreads)
@@ -256,4 +267,6 @@ class Tables:
 
 
 def _tag(label: Any) -> str:
+    if label is None or label != label:
+        return "missing"
     return number(float(label)) if isinstance(label, float | np.floating) else str(label)

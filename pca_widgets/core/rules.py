@@ -33,11 +33,14 @@ def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64
     """
     values = result.eigenvalues
     m = len(values)
+    # A constant column is no dimension of the data, so it must not lower the bar.
+    pieces = min(m, int(np.count_nonzero(result.variances)))
+    mean = values.sum() / pieces
     if rule == "kaiser":
-        return np.full(m, values.mean())
+        return np.full(m, mean)
     if rule == "broken-stick":
         # The j-th longest of m pieces is expected to be (1/j + ... + 1/m) / m of the stick.
-        return np.asarray(values.mean() * np.cumsum(1 / np.arange(m, 0, -1))[::-1])
+        return np.pad(mean * np.cumsum(1 / np.arange(pieces, 0, -1))[::-1], (0, m - pieces))
     if rule == "parallel":
         return noise_eigenvalues(result, seed)
     raise ValueError(f"There is no rule {rule!r}. Choose from {', '.join(map(repr, RULES))}.")

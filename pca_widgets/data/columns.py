@@ -74,7 +74,7 @@ class Columns:
     @classmethod
     def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> "Columns":
         """The columns of one numeric array."""
-        return cls(names, block, {name: j for j, name in enumerate(names)}, named=named)
+        return cls(names, block, dict(zip(names, range(len(names)), strict=True)), named=named)
 
     @classmethod
     def of_table(cls, table: Table) -> "Columns":
@@ -143,6 +143,8 @@ class Columns:
 
     def gather(self, names: Sequence[str]) -> Any:
         """Numeric columns side by side: a view of the block, where they are a run of it."""
+        if names is self.names and not self.loose and list(self.in_block) == names:
+            return self._from_block(list(self.in_block.values()))
         inside = [name for name in names if name in self.in_block]
         part = self._from_block([self.in_block[name] for name in inside])
         if len(inside) == len(names):

@@ -30,6 +30,11 @@ def assign_roles(
     """The table that `columns` give, deciding whatever the options leave open."""
     if columns.n_rows == 0:
         raise DataError("The table has no rows. Each row should be one observation.")
+    bare = columns.names and not (columns.named or columns.loose)
+    if bare and features is None and index is None and not _is_key(label):
+        # A bare array leaves nothing to decide, and a wide one has very many names to walk.
+        base = Table(columns.block, [], columns.row_names, notes=tuple(columns.notes), named=False)
+        return _build(base, columns, columns.names, columns.names, label, [])
     picked = None if features is None else _find_features(columns, features)
     label_name = columns.find(label, "label") if _is_key(label) else None
     index_name = columns.find(index, "index") if _is_key(index) else None
@@ -112,13 +117,11 @@ def _build(
         label_name = wanted or "label"
         while label_name in kept:
             label_name += " (given)"
-    aside = [name for name in kept if name not in used and name != label_name]
+    aside = [] if kept is picked else [n for n in kept if n not in used and n != label_name]
     if aside:
         notes.append(f"Set aside for colouring, and not analysed: {listed(aside)}.")
     notes += _case_notes(labels)
-    truths = [
-        name for name in picked if name in columns.loose and columns.loose[name].dtype == bool
-    ]
+    truths = [name for name, one in columns.loose.items() if name in used and one.dtype == bool]
     if truths:
         notes.append(f"True and false count as 1 and 0 in {listed(truths)}.")
     values = columns.gather(picked)
@@ -206,7 +209,7 @@ def _whole(column: NDArray[Any]) -> NDArray[Any]:
 def _is_whole(column: NDArray[Any]) -> bool:
     if column.dtype.kind != "f":
         return True
-    return bool(np.all((np.abs(column) < 2.0**53) & (column == np.floor(column))))
+    return bool(np.all((np.abs(column) < np.float64(2**53)) & (column == np.floor(column))))
 
 
 def _reserved(columns: Columns, name: str) -> str | None:

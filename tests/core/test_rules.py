@@ -113,3 +113,13 @@ def test_bad_rule_and_seed():
         threshold(WINE, "elbow")
     with pytest.raises(ValueError, match="seed must be"):
         WINE.rules(seed=None)
+
+
+@pytest.mark.parametrize("rule", ["kaiser", "broken-stick"])
+def test_constant_columns_do_not_move_a_bar(rule):
+    data = np.random.default_rng(0).normal(size=(100, 6))
+    plain, padded = (
+        threshold(pw.fit_pca(rows, standardize=True), rule)
+        for rows in (data, np.column_stack([data, np.ones((100, 3))]))
+    )
+    np.testing.assert_allclose(padded[:6], plain)

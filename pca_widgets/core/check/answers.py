@@ -31,7 +31,7 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
     except (TypeError, ValueError, OverflowError):
         raise UnreadableError(
             "This is not a table of numbers. Check that every row has the same length and that "
-            "every entry is a number."
+            "every entry is a number. Write a fraction as 7 / 3, with no quotes."
         ) from None
     if values.size == 0:
         raise UnreadableError("This step is empty. Fill it in, or leave it out.")

@@ -80,7 +80,7 @@ def compared(fit: Fit) -> Chart:
     ]
     title = "Original and reconstruction" + f", {len(fit.sheet):,} sampled rows" * (not complete)
     across, up = (Axis(one.name, span(one.limits, own)) for one, own in ((x, new[0]), (y, new[1])))
-    # With two features in like units, equal aspect shows that each row drops straight onto the axis.
+    # With two features in like units, equal aspect shows each row dropping straight onto PC1.
     square = (
         fit.p == 2
         and not fit.result.standardize

@@ -119,7 +119,7 @@ def plot_svd(result: SVDResult, kind: str, *, ax: Axes | None = None, **options:
     rank, m = options.get("rank", first_rank(result)), result.singular_values.shape[-1]
     if not (is_whole(rank) and 1 <= rank <= m):
         raise ValueError(f"rank must be a whole number from 1 to {m}; got {rank!r}.")
-    view = SVDView(result, rank, longest=max(result.matrix.values.shape))
+    view = SVDView(result, rank, whole=True)
     return draw(getattr(view, kind)(), {"rank": rank}, ax, options.get("title"))
 
 

@@ -1,6 +1,8 @@
 """Example data. Only `mnist` downloads anything."""
 
 from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,13 @@ def iris() -> Table:
     >>> pw.datasets.iris().feature_names[0]
     'sepal length (cm)'
     """
-    return _bundled("load_iris", "species")
+    # scikit-learn's own file. Importing it to call load_iris would take a second.
+    package: Any = find_spec("sklearn")
+    file = Path(package.origin).parent / "datasets" / "data" / "iris.csv"
+    rows = np.loadtxt(file, delimiter=",", skiprows=1)
+    names = [f"{part} {size} (cm)" for part in ("sepal", "petal") for size in ("length", "width")]
+    species = np.array(["setosa", "versicolor", "virginica"], dtype=object)[rows[:, 4].astype(int)]
+    return Table(rows[:, :4].copy(), names, labels=species, label_name="species")
 
 
 def wine() -> Table:

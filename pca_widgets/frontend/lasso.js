@@ -24,15 +24,16 @@ export function enclosed(app, frame, mark, loop) {
   const filled = ctx.getImageData(0, 0, width, height).data;
   const [ids, { x, y, kx, bx, ky, by }] = [flat(mark.ids), located(frame, mark)];
   const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
+  const { left, top } = frame;
   const inside = new Int32Array(x.length);
   let count = 0;
   for (let i = 0; i < x.length; i++) {
     const px = kx * x[i] + bx;
     const py = ky * y[i] + by;
-    if (!(px >= frame.left && px < width && py >= frame.top && py < height)) continue;
-    if (filled[4 * ((py | 0) * width + (px | 0)) + 3] > 127 && shown[codes ? codes[i] : 0]) {
-      inside[count++] = ids[i];
-    }
+    if (!(px >= left && px < width && py >= top && py < height)) continue;
+    // Written always and counted only if inside: a branch here would be a coin toss.
+    inside[count] = ids[i];
+    count += (filled[4 * ((py | 0) * width + (px | 0)) + 3] >> 7) & shown[codes ? codes[i] : 0];
   }
   return inside.subarray(0, count);
 }

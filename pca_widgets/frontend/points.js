@@ -122,9 +122,8 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
   const shifted = { ...at, bx: at.bx - frame.left, by: at.by - frame.top };
   const pixels = new Int32Array(image.data.buffer).fill(0);
   const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
-  if (mask) plot(pixels, width, shifted, codes, inks(36), null, false);
   const count = mask ? app.store.get("selection").length : at.x.length;
-  plot(pixels, width, shifted, codes, inks(215), mask, count <= 150_000);
+  plot(pixels, width, shifted, codes, inks(215), inks(36), mask, count <= 150_000);
   layer.getContext("2d")?.putImageData(image, 0, 0);
   ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
   if (!mask || count > MOST_PATHS) return;
@@ -140,21 +139,25 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
 }
 
 /**
- * Sets a pixel, or with `wide` four, for each point in the mask.
+ * Sets a pixel, or with `wide` four, for each point. Those outside the mask are weak, and lie below.
  * @param {Int32Array} pixels @param {number} width @param {ReturnType<typeof located>} where
- * @param {Uint8Array | undefined} codes @param {Int32Array} inks @param {Uint8Array | null} mask @param {boolean} wide
+ * @param {Uint8Array | undefined} codes @param {Int32Array} strong @param {Int32Array} weak
+ * @param {Uint8Array | null} mask @param {boolean} wide
  */
-function plot(pixels, width, { x, y, kx, bx, ky, by }, codes, inks, mask, wide) {
+function plot(pixels, width, { x, y, kx, bx, ky, by }, codes, strong, weak, mask, wide) {
   const [right, bottom, count] = [width - 1, pixels.length / width - 1, x.length];
   for (let i = 0; i < count; i++) {
     const px = kx * x[i] + bx;
     const py = ky * y[i] + by;
-    const ink = inks[codes === undefined ? 0 : codes[i]];
+    const code = codes === undefined ? 0 : codes[i];
+    const ink = strong[code];
     if (ink === 0 || !(px >= 0 && px < right && py >= 0 && py < bottom)) continue;
-    if (mask !== null && mask[i] === 0) continue;
     const at = (py | 0) * width + (px | 0);
-    pixels[at] = ink;
-    if (wide) pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = ink;
+    // With no branch on the mask, whose pattern no processor can predict.
+    const faded = mask === null ? 0 : mask[i] - 1;
+    const below = pixels[at] || weak[code];
+    pixels[at] = (ink & ~faded) | (below & faded);
+    if (wide && faded === 0) pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = ink;
   }
 }
 

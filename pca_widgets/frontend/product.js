@@ -6,6 +6,8 @@ const HEAVY = 2e7;
 /** The most partial sums that are kept, and the fewest terms between two of them. */
 const CHECKPOINTS = 18;
 const LEAST_GAP = 16;
+/** Safari has no idle callbacks. */
+const whenIdle = globalThis.requestIdleCallback ?? setTimeout;
 
 /**
  * Adds `sign` times the terms from `start` to `stop` to `out`.
@@ -33,7 +35,8 @@ function accumulate(out, left, right, start, stop, sign) {
     }
     for (; t < stop; t++) {
       const a0 = sign * a[from + t];
-      for (let j = to, at = base + t * width; j < to + width; j++, at++) out[j] += a0 * b[at];
+      const shift = base + t * width - to;
+      for (let j = to, end = to + width; j < end; j++) out[j] += a0 * b[j + shift];
     }
   }
 }
@@ -59,9 +62,9 @@ export function multiplier(signal) {
       accumulate(sum, own.left, own.right, k, k + 4, 1);
       k += 4;
       if (k % gap === 0) own.saved.set(k, sum.slice());
-      setTimeout(step);
+      whenIdle(step);
     };
-    setTimeout(step, 50);
+    whenIdle(step);
   }
 
   /** @param {Tensor} left @param {Tensor} right @param {number} asked @param {number} start @returns {Tensor} */
@@ -71,7 +74,7 @@ export function multiplier(signal) {
     const terms = Math.min(left.shape[left.shape.length - 1], right.shape[right.shape.length - 2]);
     const stop = Math.min(asked, terms);
     if (start !== 0 || size * terms < HEAVY) {
-      const data = room(size, last).fill(0);
+      const data = room(size, left.data, right.data, last).fill(0);
       accumulate(data, left, right, start, stop, 1);
       last = { data, shape };
       return last;

@@ -25,11 +25,13 @@ function fromPalette(pixels, values, gain, shift, colors) {
 
 /**
  * One picture: a channel through the palette, or three as red, green and blue.
- * @param {Data} values @param {number[]} shape @param {string[]} palette
+ * @param {Data} given @param {number[]} shape @param {string[]} palette
  * @param {Pair | null} ends the values at the palette's ends; null for even about zero
  * @param {ImageData} [spare] a picture to overwrite
  */
-export function raster(values, [depth, height, width], palette, ends, spare) {
+export function raster(given, [depth, height, width], palette, ends, spare) {
+  // The loops are three times as quick if they meet one type of array.
+  const values = given instanceof Uint8Array ? new Float32Array(given) : given;
   const fits = spare?.width === width && spare.height === height;
   const image = fits ? spare : new ImageData(width, height);
   const pixels = new Int32Array(image.data.buffer);

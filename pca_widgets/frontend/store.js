@@ -51,6 +51,14 @@ function unpack(json, arrays) {
 export function connect(model, changed) {
   /** @type {{sent?: object, scene?: Value}} */
   let last = {};
+  /** @type {number | undefined} */
+  let unsaved;
+  function save() {
+    if (unsaved === undefined) return;
+    clearTimeout(unsaved);
+    unsaved = undefined;
+    model.save_changes();
+  }
   /** @type {Store} */
   const store = {
     live: false,
@@ -72,10 +80,15 @@ export function connect(model, changed) {
         else if (value.length <= LONGEST_LIST) model.set(name, Array.from(value));
         else model.set(name, new DataView(value.slice().buffer));
       }
-      model.save_changes();
+      // A message sets the host and the kernel to work, which should wait until this frame is drawn.
+      unsaved ??= setTimeout(save, 30);
     },
-    send: (action, content, buffers) => model.send({ action, ...content }, undefined, buffers),
+    send(action, content, buffers) {
+      save();
+      model.send({ action, ...content }, undefined, buffers);
+    },
     close() {
+      save();
       for (const event of events) model.off(event, changed);
       model.off("msg:custom", answered);
     },

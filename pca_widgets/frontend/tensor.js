@@ -12,10 +12,15 @@ export const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1
 /** @param {Data} data @param {number} size @returns {Data} */
 export const like = (data, size) => new /** @type {Value} */ (data.constructor)(size);
 
-/** Room for a result: the last one's if it fits, since fresh memory is slow. @param {number} size @param {Tensor} [spare] */
-export function room(size, spare) {
-  const fits = spare?.data instanceof Float64Array && spare.data.length === size;
-  return fits ? /** @type {Float64Array} */ (spare.data) : new Float64Array(size);
+/**
+ * Room for the result of `a` and `b`: the last one's if it fits, since fresh memory is slow. As in
+ * NumPy it is float32 unless one of them is float64, so a photo's loops see only one type.
+ * @param {number} size @param {Data} a @param {Data} b @param {Tensor} [spare]
+ */
+export function room(size, a, b, spare) {
+  const single = [a, b].every((x) => x instanceof Float32Array || x instanceof Uint8Array);
+  const Kind = single ? Float32Array : Float64Array;
+  return spare?.data instanceof Kind && spare.data.length === size ? spare.data : new Kind(size);
 }
 
 /** The entries at these positions along an axis. @param {Tensor} table @param {Numbers} positions @param {number} axis */
@@ -93,7 +98,7 @@ export function arithmetic(op, left, right, spare) {
   if (long && typeof right === "number") return deferred(op, left, right);
   const [a, b] = [left, right].map((x) => (isTensor(x) ? x.data : Float64Array.from(flat(x))));
   const size = a.length && b.length ? Math.max(a.length, b.length) : 0;
-  const out = room(size, spare);
+  const out = room(size, a, b, spare);
   if (a.length === size) out.set(a);
   else for (let i = 0; i < size; i++) out[i] = a[i % a.length];
   // One number repeats along rows of its own length, which would make the inner loop too short.
@@ -113,6 +118,11 @@ export function arithmetic(op, left, right, spare) {
 /** 1 where an id is chosen. Both are ascending. @param {Numbers} ids @param {Numbers} chosen */
 export function among(ids, chosen) {
   const mask = new Uint8Array(ids.length);
+  if (ids[ids.length - 1] === ids.length - 1) {
+    // No row is missing, so each id is its own place.
+    for (let c = 0; c < chosen.length; c++) mask[chosen[c]] = 1;
+    return mask;
+  }
   for (let i = 0, c = 0; i < ids.length && c < chosen.length; ) {
     if (ids[i] === chosen[c]) mask[i++] = 1;
     else if (ids[i] < chosen[c]) i++;

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from pca_widgets.views.values import Value, parts
 
 #: The types that the browser has arrays for.
 _DTYPES = ("uint8", "int8", "int16", "int32", "float32", "float64")
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def pack(scene: Value) -> tuple[bytes, dict[str, bytes]]:
@@ -32,18 +32,18 @@ def pack(scene: Value) -> tuple[bytes, dict[str, bytes]]:
             key = xxhash.xxh3_128_hexdigest(content)
             arrays[key] = content
             return {"array": key, "dtype": array.dtype.name, "shape": array.shape}
-        if is_dataclass(value):
-            return {"kind": type(value).__name__} | {k: refer(v) for k, v in parts(value).items()}
-        return [refer(item) for item in value]
+        if isinstance(value, list | tuple):
+            return [refer(item) for item in value]
+        return {"kind": type(value).__name__} | {k: refer(v) for k, v in parts(value).items()}
 
     def refer(value: Any) -> Any:
-        if value is None or isinstance(value, str | int):
+        if value is None or isinstance(value, (str, int)):
             return value
         if isinstance(value, np.generic | float):
             plain = value.item() if isinstance(value, np.generic) else value
             return None if isinstance(plain, float) and not math.isfinite(plain) else plain
         if id(value) not in seen:
-            text = json.dumps(describe(value), separators=(",", ":"))
+            text = _encode(describe(value))
             seen[id(value)] = {"$": nodes.setdefault(text, len(nodes))}
         return seen[id(value)]
 

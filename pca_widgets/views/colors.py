@@ -1,9 +1,9 @@
 """Colours that stay apart for colour-blind readers, on light and dark pages."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from pca_widgets.views.marks import Coloring
@@ -30,19 +30,30 @@ def ramp(stops: list[str], steps: int) -> list[str]:
     return [f"#{row.tobytes().hex()}" for row in mixed.round().astype(np.uint8)]
 
 
+def _groups(column: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
+    """Each row's group, -1 if it is missing, and the groups: numbers sorted, text as it comes."""
+    if column.dtype.kind in "fiubM":
+        values = np.unique(column[column == column])
+        return np.where(column == column, np.searchsorted(values, column), -1), list(values)
+    cells = column.tolist()
+    present = [cell for cell in dict.fromkeys(cells) if cell is not None and cell == cell]
+    places = {cell: place for place, cell in enumerate(present)}
+    return np.fromiter(map(places.get, cells, repeat(-1)), np.intp), present
+
+
 def few_groups(column: NDArray[Any]) -> bool:
     """Whether each of a column's values can have a colour of its own, and some share one."""
-    return len(pd.unique(column)) <= min(len(GROUPS), len(column) - 1)
+    return len(_groups(column)[1]) <= min(len(GROUPS), len(column) - 1)
 
 
 def coloring(title: str, column: NDArray[Any]) -> Coloring:
     """Colour by a column: a ramp for dates and for numbers with many values, else groups."""
-    if column.dtype.kind in "fiuM" and len(pd.unique(column[:5000])) > len(GROUPS):
+    # The first rows mostly settle it, and spare a sort of the rest.
+    parts = (column[:5000], column) if column.dtype.kind in "fiuM" else ()
+    if any(len(np.unique(part)) > len(GROUPS) for part in parts):
         return _by_value(title, column)
-    codes, values = pd.factorize(column, sort=column.dtype.kind in "fiubM")
-    if len(values) > len(GROUPS) and column.dtype.kind in "fiuM":
-        return _by_value(title, column)
-    names = [f"{v:.10g}" if isinstance(v, float) else str(v) for v in values]
+    codes, values = _groups(column)
+    names = [f"{v:.7g}" if isinstance(v, float | np.floating) else str(v) for v in values]
     palette = GROUPS[: len(names)]
     rest = ["missing"] if (codes < 0).any() else []
     if len(names) > len(GROUPS):
@@ -57,7 +68,7 @@ def coloring(title: str, column: NDArray[Any]) -> Coloring:
 
 
 def _by_value(title: str, column: NDArray[Any]) -> Coloring:
-    known = ~pd.isna(column)
+    known = column == column
     dates = column.dtype.kind == "M"
     values = (column.astype("datetime64[s]").astype(np.int64) if dates else column).astype(float)
     known &= np.isfinite(values)

@@ -47,6 +47,8 @@ _LONGEST_WRITTEN, _MOST_WRITTEN = 15, 5000
 #: The longest side of a picture in the browser, and the most ranks that are sent unasked.
 _LONGEST_SHOWN = 720
 _RANKS_SENT = 480
+#: No picture is drawn wider than this many pixels.
+_PANEL_WIDTH = 400
 _FORMULA = (
     r"A_k = \sum_{i=1}^{k} \sigma_i u_i v_i^{\top} \qquad"
     r"\Vert A - A_k \Vert^2 = \sum_{i>k} \sigma_i^2"
@@ -60,9 +62,9 @@ def first_rank(result: SVDResult) -> int:
 
 
 class SVDView:
-    """The panels for one decomposition, with factors for at least ``rank`` ranks."""
+    """The panels of an SVD, with at least ``rank`` ranks; ``whole`` keeps every pixel."""
 
-    def __init__(self, result: SVDResult, rank: int, *, longest: int = _LONGEST_SHOWN) -> None:
+    def __init__(self, result: SVDResult, rank: int, *, whole: bool = False) -> None:
         self.result, self.matrix = result, result.matrix
         self.height, self.width = self.matrix.values.shape[-2:]
         self.channels = self.matrix.values.size // (self.height * self.width)
@@ -70,9 +72,11 @@ class SVDView:
         self.depth = min(self.m, -(-rank // _RANKS_SENT) * _RANKS_SENT)
         self.ranks = np.arange(1, self.m + 1)
         self.size = (self.height, self.width)
-        if max(self.size) > longest:
-            h, w = (max(1, round(side * longest / max(self.size))) for side in self.size)
+        if not whole and max(self.size) > _LONGEST_SHOWN:
+            h, w = (max(1, round(side * _LONGEST_SHOWN / max(self.size))) for side in self.size)
             self.size = (h, w)
+        #: The residual and the layer take every so many pixels, which halves the time of a move.
+        self.step = 1 if whole or max(self.size) <= _PANEL_WIDTH else 2
         #: Each rank's share of the numbers in the matrix: u, σ and v for each layer.
         self.stored = self.ranks * (self.height + self.width + 1) / (self.height * self.width)
         self.last_saving = int((self.stored < 1).sum())
@@ -118,13 +122,14 @@ class SVDView:
         left = _shrunk(u * values[..., None, :], self.size[0], self.depth)
         return slim(left), slim(_shrunk(vt, self.depth, self.size[1]))
 
-    def _picture(self, title: Value, values: Value, reach: Value = None) -> Gallery:
+    def _picture(self, title: Value, values: Value, reach: Value = None, step: int = 1) -> Gallery:
         """Values in the units of the matrix or, given their ``reach``, on both sides of zero."""
         if reach is None and not self.matrix.is_image:
             reach = float(np.abs(self.matrix.values).max()) or 1
         ends = (0, self.matrix.white) if reach is None else (-1 * reach, reach)
         palette = GREYS if self.matrix.is_image else DIVERGING
-        return Gallery(title, values, (self.channels, *self.size), palette=palette, ends=ends)
+        shape = (self.channels, *(-(-side // step) for side in self.size))
+        return Gallery(title, values, shape, palette=palette, ends=ends)
 
     @cached_property
     def _original(self) -> NDArray[Any]:
@@ -132,31 +137,40 @@ class SVDView:
         exact = lossless(values)
         return slim(values) if exact is None else exact
 
-    @cached_property
-    def _sum(self) -> Value:
-        return product(*self._factors, within(K, self.depth))
-
     def original(self) -> Gallery:
         """The matrix itself."""
         return self._picture(f"Original A, {self.height:,} × {self.width:,}", self._original)
 
     def approximation(self) -> Gallery:
         """The sum of the first k layers."""
-        return self._picture(join("Rank-", K, " approximation"), self._sum)
+        near = product(*self._factors, within(K, self.depth))
+        return self._picture(join("Rank-", K, " approximation"), near)
+
+    def _sparser(self, planes: Value, *axes: int) -> Value:
+        """Every `step`-th row (axis 0) or column (axis 1) of each plane."""
+        for axis in axes if self.step > 1 else ():
+            places = np.arange(0, self.size[axis], self.step)
+            planes = pick(planes, places, axis + (self.channels > 1))
+        return planes
+
+    @cached_property
+    def _sparse_factors(self) -> tuple[Value, Value]:
+        return self._sparser(self._factors[0], 0), self._sparser(self._factors[1], 1)
 
     def residual(self) -> Gallery:
         """What the approximation leaves out, on a scale that does not change with k."""
         reach = self.matrix.white / 2 if self.matrix.is_image else None
         title = "Residual (grey is 0)" if self.matrix.is_image else "Residual"
-        return self._picture(title, self._original - self._sum, reach)
+        near = product(*self._sparse_factors, within(K, self.depth))
+        return self._picture(title, self._sparser(self._original, 0, 1) - near, reach, self.step)
 
     def layer(self) -> Gallery:
         """The k-th layer by itself, stretched so that it can be seen."""
         left, right = self._factors
         peaks = np.abs(left).max(axis=-2) * np.abs(right).max(axis=-1)
         reach = pick(np.atleast_2d(peaks).max(axis=0) * 0.7, K - 1)
-        layer = product(left, right, within(K, self.depth), K - 1)
-        return self._picture(join("Layer ", K, " alone, stretched"), layer, reach)
+        layer = product(*self._sparse_factors, within(K, self.depth), K - 1)
+        return self._picture(join("Layer ", K, " alone, stretched"), layer, reach, self.step)
 
     def pictures(self) -> Box:
         """The body for an image or a large matrix."""

@@ -6,7 +6,7 @@ tables. ``frontend/values.js`` evaluates the same operations in the browser.
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -202,7 +202,7 @@ def _branch(expr: Expr, state: State) -> Sequence[Value] | None:
 
 def parts(node: Any) -> dict[str, Value]:
     """A scene node's fields, by name."""
-    return {field.name: getattr(node, field.name) for field in fields(node)}
+    return dict(vars(node))
 
 
 def resolve(value: Value, state: State) -> Any:

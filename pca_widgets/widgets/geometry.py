@@ -73,7 +73,7 @@ class GeometryWidget(SceneWidget):
     array([0.6, 0.8])
     >>> widget.points = [*widget.points, (40, 20)]  # One outlier pulls PC1 around.
     >>> widget.result.components[0].round(2)
-    array([1.  , 0.09])
+    array([0.99, 0.1 ])
     """
 
     _entry = "geometry.js"

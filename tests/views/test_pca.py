@@ -249,7 +249,9 @@ ODD = {
     "tied": lambda: pw.PCAWidget([[1, 0], [-1, 0], [0, 1], [0, -1]]),
     "far from zero": lambda: pw.PCAWidget(X + 1.7e9, label=np.where(X[:, 0] > 7, X[:, 1], np.nan)),
     "tiny": lambda: pw.PCAWidget(X * 1e-30, label=[None, *GROUPS[1:]]),
-    "dates": lambda: pw.PCAWidget(X, label=np.datetime64("2020-01-01") + np.arange(40)),
+    "dates": lambda: pw.PCAWidget(
+        X, label=np.datetime64("2020-01-01") + np.arange(40).astype("timedelta64[D]")
+    ),
     "many groups": lambda: pw.PCAWidget(X, label=[f"g{i % 30}" for i in range(40)]),
     "wide": lambda: pw.PCAWidget(mixed(20, 3000)),
     "wide pictures": lambda: pw.PCAWidget(mixed(20, 1200), image_shape=(30, 40)),

@@ -60,6 +60,8 @@ def test_a_large_image_is_shrunk_for_display_only():
     widget = pw.SVDWidget(image, rank=5)
     halved = truncated(image, 5).reshape(20, 2, 720, 2).mean(axis=(1, 3))
     np.testing.assert_allclose(panels(widget, Gallery)[1].values, halved, atol=1e-5)
+    residual = image.reshape(20, 2, 720, 2).mean(axis=(1, 3)) - halved
+    np.testing.assert_allclose(panels(widget, Gallery)[2].values, residual[::2, ::2], atol=1e-5)
     assert "shrunk to 20 × 720 for display" in widget._page().hint
     assert widget.result.approximation(5).shape == (40, 1440)
 

@@ -19,7 +19,8 @@ EXCERPT = 10
 _LOADINGS = "loadings = components.T * np.sqrt(eigenvalues[:k])"
 READING_LINES = {
     "loadings": _LOADINGS,
-    "correlations": f"{_LOADINGS}\ncorrelations = loadings / np.sqrt(covariance.diagonal())[:, None]",
+    "correlations": f"{_LOADINGS}\n"
+    "correlations = loadings / np.sqrt(covariance.diagonal())[:, None]",
     "contributions": "feature_contributions = components.T**2\n"
     "row_contributions = scores**2 / (scores**2).sum(axis=0)",
     "outliers": "t2 = (scores**2 / eigenvalues[:k]).sum(axis=1)\n"

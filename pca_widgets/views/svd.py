@@ -259,9 +259,8 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
         )
         for plane in planes.reshape(-1, *planes.shape[-2:])
     ]
-    return (np.array(resized, dtype=float) * float(reach)).reshape(
-        *planes.shape[:-2], height, width
-    )
+    small: NDArray[Any] = np.array(resized, dtype=float) * reach
+    return small.reshape(*planes.shape[:-2], height, width)
 
 
 def svd_scene(result: SVDResult, rank: int) -> Scene:

@@ -14,7 +14,7 @@ def number(value: float, spec: str = ".4g") -> str:
     digits, kind, size = int(spec[1:-1]), spec[-1], abs(value)
     if kind == "g" and size and not 1e-4 <= size < 10 ** max(digits, 9):
         mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
-        text = f"{float(mantissa):g}e{int(exponent)}"
+        text = f"{float(mantissa):.15g}e{int(exponent)}"
     elif kind == "g":
         text = f"{size:.0f}" if size >= 10 ** (digits - 1) else f"{size:.{digits}g}"
     else:

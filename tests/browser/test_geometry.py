@@ -243,7 +243,7 @@ def test_play_rotates_and_then_collapses(open_widget, motion):
       window.seen = new Set();
       const table = document.querySelector("[data-key=C] table");
       new MutationObserver(() => seen.add(table.tBodies[0].textContent))
-        .observe(table, {childList: true});
+        .observe(table, {childList: true, subtree: true});
     }""")
     press(page, "Play")
     expect(words(page)).to_contain_text("Dropping PC2", timeout=10_000)

@@ -280,7 +280,7 @@ def test_a_long_table_draws_every_row_and_fetches_what_it_lacks():
     widget = pw.PCAWidget(data, stage="project", n_components=9)
     z, values, vectors, _ = by_hand(data)
     scores, first = z @ vectors, widget._shown
-    assert "Tables list a sample of 1,000 rows" in first.part
+    assert "Tables list a sample of 500 rows" in first.part
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 1], atol=1e-4)
     assert widget._shown is first
 
@@ -288,7 +288,7 @@ def test_a_long_table_draws_every_row_and_fetches_what_it_lacks():
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 7], atol=1e-4)
     table = grid(widget, "T")
     assert 55_555 in table.ids
-    assert np.histogram(table.ids, 4, (0, 60_000))[0].min() > 200
+    assert np.histogram(table.ids, 4, (0, 60_000))[0].min() > 100
     np.testing.assert_allclose(table.values, scores[table.ids, :9], atol=1e-4)
     widget.view = "outliers"
     for k in (2, 9):

@@ -22,7 +22,8 @@ def svd_steps(result: SVDResult) -> str:
         )
     return (
         "U, s, Vt = np.linalg.svd(A.transpose(2, 0, 1), full_matrices=False)\n"
-        "approximation = ((U[..., :k] * s[:, None, :k]) @ Vt[:, :k]).transpose(1, 2, 0)"
+        "channels = (U[..., :k] * s[:, None, :k]) @ Vt[:, :k]\n"
+        "approximation = channels.transpose(1, 2, 0)"
     )
 
 

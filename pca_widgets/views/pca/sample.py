@@ -104,7 +104,7 @@ class Sample:
         if self.complete:
             return self.drawn
         # Not the first so many, which in a sorted file would all be of one kind.
-        count = min(len(self.drawn), int(np.clip(_SHEET // len(self.features), 8, 1000)))
+        count = min(len(self.drawn), int(np.clip(_SHEET // len(self.features), 8, 500)))
         spread = np.sort(np.random.default_rng(0).choice(self.drawn, count, replace=False))
         rows = np.union1d(spread, self.gallery)
         return (

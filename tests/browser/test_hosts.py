@@ -237,6 +237,20 @@ def test_the_kernel_sends_ranks_that_the_page_lacks(lab):
     assert kept != dropped == later
 
 
+def test_the_geometry_widget_and_the_kernel_hear_each_other(lab):
+    view = lab.run("w = pw.GeometryWidget([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]])\nw")
+    expect_table(view, "C", np.array([[26, 18], [18, 36.5]]))
+    lab.execute("w.angle = 40\nw.points = [(0, 0), (2, 4), (4, 2)]")
+    expect(view.get_by_role("slider", name="Angle")).to_have_value("40")
+    expect_table(view, "C", np.array([[4, 2], [2, 4]]))
+    view.get_by_role("application").focus()
+    for key in ("n", "ArrowRight"):
+        lab.page.keyboard.press(key)
+    lab.until("len(w.points) == 3 and sum(x for x, _ in w.points) > 6")
+    view.get_by_role("button", name="Add outlier").click()
+    lab.until("w.result.n_samples == 4")
+
+
 def test_the_theme_is_followed(lab, axe):
     view = lab.run("pw.PCAWidget(pw.datasets.iris())")
     dark = re.compile("pw-dark")

@@ -48,9 +48,9 @@ class Columns:
     ----------
     names : list of str
         All of them, in the data's order.
-    block : array of shape (n, len(in_block))
+    block : array of shape (n, len(block_names))
         Numeric columns that lie side by side already.
-    in_block : dict of str to int
+    block_names : list of str
     loose : dict of str to array of shape (n,)
         The other columns, of any type.
     dates : set of str
@@ -63,7 +63,7 @@ class Columns:
 
     names: list[str]
     block: Any
-    in_block: dict[str, int]
+    block_names: list[str]
     loose: dict[str, NDArray[Any]] = field(default_factory=dict)
     dates: set[str] = field(default_factory=set)
     faults: dict[str, str] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Columns:
     @classmethod
     def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> "Columns":
         """The columns of one numeric array."""
-        return cls(names, block, dict(zip(names, range(len(names)), strict=True)), named=named)
+        return cls(names, block, names, named=named)
 
     @classmethod
     def of_table(cls, table: Table) -> "Columns":
@@ -91,6 +91,11 @@ class Columns:
     @property
     def n_rows(self) -> int:
         return int(self.block.shape[0])
+
+    @cached_property
+    def in_block(self) -> dict[str, int]:
+        """Each name's place in the block; made on first use, as a wide array has very many."""
+        return {name: j for j, name in enumerate(self.block_names)}
 
     @cached_property
     def _known(self) -> frozenset[str]:
@@ -143,8 +148,8 @@ class Columns:
 
     def gather(self, names: Sequence[str]) -> Any:
         """Numeric columns side by side: a view of the block, where they are a run of it."""
-        if names is self.names and not self.loose and list(self.in_block) == names:
-            return self._from_block(list(self.in_block.values()))
+        if names == self.block_names:
+            return self.block
         inside = [name for name in names if name in self.in_block]
         part = self._from_block([self.in_block[name] for name in inside])
         if len(inside) == len(names):

@@ -3,7 +3,7 @@
 import datetime
 import numbers
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -130,7 +130,7 @@ def frame_columns(
     columns = Columns(
         names,
         block,
-        {names[j]: place for place, j in enumerate(inside)},
+        [names[j] for j in inside],
         row_names=_index_names(frame.index),
         named=named,
         notes=notes,
@@ -232,8 +232,6 @@ def dask_columns(frame: Any) -> Columns:
     columns = frame_columns(loaded.reset_index(drop=True))
     if loaded.index.dtype.kind not in "iu" or loaded.index.name is not None:
         columns.row_names = _index_names(loaded.index)
-    columns.block = frame[numeric].astype("float64").to_dask_array(lengths=tuple(lengths))
-    columns.in_block = {name: j for j, name in enumerate(numeric)}
-    columns.names, columns.named = names, True
     columns.notes += notes
-    return columns
+    block = frame[numeric].astype("float64").to_dask_array(lengths=tuple(lengths))
+    return replace(columns, names=names, block=block, block_names=numeric, named=True)

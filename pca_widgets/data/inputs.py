@@ -216,7 +216,7 @@ def _is_bunch(data: object) -> bool:
 def _from_bunch(bunch: Any) -> Table:
     columns = as_columns(bunch.data)
     names = bunch.get("feature_names", [])
-    if not columns.named and len(names) == len(columns.in_block) == len(columns.names):
+    if not columns.named and len(names) == len(columns.block_names) == len(columns.names):
         columns = Columns.of_block(columns.block, distinct_names(names)[0])
     target = None if bunch.get("target") is None else np.asarray(bunch.target)
     if target is None or target.shape != (columns.n_rows,):

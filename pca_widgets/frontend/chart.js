@@ -18,6 +18,41 @@ export function phase(t, start, stop) {
 /** @param {number} a @param {number} b @param {number} t */
 const mix = (a, b, t) => a + (b - a) * t;
 
+/** Blanks a canvas of this size, and sets its pen. @param {HTMLCanvasElement} canvas @param {Theme} theme @param {Pair} size */
+function blank(canvas, theme, [width, height]) {
+  const ratio = devicePixelRatio;
+  const size = [Math.round(width * ratio), Math.round(height * ratio)];
+  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
+  ctx.clearRect(0, 0, width, height);
+  [ctx.font, ctx.textBaseline] = [theme.font, "middle"];
+  return ctx;
+}
+
+/**
+ * Makes the function that begins a chart with its axes and lowest lines. These are slow to draw and
+ * seldom follow a slider, so their picture is kept.
+ * @param {App} app
+ */
+function backdrop(app) {
+  const [kept, changed] = [h("canvas"), watcher()];
+  /** @type {Frame} */
+  let frame;
+  /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Pair} size @returns {Pen} */
+  return (canvas, spec, lines, limits, size) => {
+    const [{ theme }, ratio] = [app, devicePixelRatio];
+    if (changed(theme, ratio, ...size, spec.x, spec.y, spec.equal, ...limits.flat(), ...lines)) {
+      const ctx = blank(kept, theme, size);
+      frame = drawAxes(ctx, theme, spec, limits, size);
+      drawMarks({ ctx, frame, theme, app }, lines);
+    }
+    const ctx = blank(canvas, theme, size);
+    ctx.drawImage(kept, 0, 0, kept.width / ratio, kept.height / ratio);
+    return { ctx, frame, theme, app };
+  };
+}
+
 /**
  * With `interactive` false the caller handles the pointer, using `frame()`.
  * @param {App} app
@@ -25,7 +60,7 @@ const mix = (a, b, t) => a + (b - a) * t;
  */
 export function chart(app, interactive = true) {
   const canvas = h("canvas", { role: "img" });
-  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const begin = backdrop(app);
   const area = h("div", { class: "pw-area" }, canvas);
   const key = legend(app);
   /** @type {Chart} */
@@ -61,11 +96,6 @@ export function chart(app, interactive = true) {
     const ratio = devicePixelRatio;
     const marked = ["row", "selection", "hidden"].map(app.store.get);
     if (!width || !height || !stale(spec, app.theme, width, height, ratio, ...marked)) return;
-    const size = [Math.round(width * ratio), Math.round(height * ratio)];
-    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-    ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
-    ctx.clearRect(0, 0, width, height);
-    [ctx.font, ctx.textBaseline] = [app.theme.font, "middle"];
 
     const t = (performance.now() - began) / DURATION;
     const start = t < 1 ? spec.start : null;
@@ -79,11 +109,12 @@ export function chart(app, interactive = true) {
       ]);
       requestAnimationFrame(redraw);
     }
-    const frame = drawAxes(ctx, app.theme, spec, limits, [width, height]);
     const marks = drawable(spec);
-    const pen = { ctx, frame, theme: app.theme, app };
+    const lines = start ? 0 : [...marks, null].findIndex((mark) => mark?.kind !== "Line");
+    const pen = begin(canvas, spec, marks.slice(0, lines), limits, [width, height]);
+    const { frame } = pen;
     drawn = { chart: spec, marks, frame };
-    if (!start) return drawMarks(pen, marks);
+    if (!start) return drawMarks(pen, marks.slice(lines));
     // Moving the scales the other way moves every point, and touches none of them.
     const [x, y] = [frame.x, frame.y].map(({ limits: [low, high], to }, i) => {
       const [shift, factor] = [mix(start.shift[i], 0, moved), mix(start.scale[i], 1, scaled)];

@@ -22,7 +22,11 @@ export function button(text, click, label) {
 
 /** @param {Element} el @param {string | null | undefined} text */
 export function setText(el, text) {
-  if (el.textContent !== (text ?? "")) el.textContent = text ?? "";
+  if (el.textContent === (text ?? "")) return;
+  // A new node would make the host match its `:has()` rules again.
+  if (text && el.firstChild instanceof Text && !el.firstChild.nextSibling)
+    el.firstChild.data = text;
+  else el.textContent = text ?? "";
 }
 
 /** Makes a test of whether its arguments differ from those of the call before. */

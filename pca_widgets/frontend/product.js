@@ -35,8 +35,9 @@ function accumulate(out, left, right, start, stop, sign) {
     }
     for (; t < stop; t++) {
       const a0 = sign * a[from + t];
-      const shift = base + t * width - to;
-      for (let j = to, end = to + width; j < end; j++) out[j] += a0 * b[j + shift];
+      const line = out.subarray(to, to + width);
+      const term = b.subarray(base + t * width);
+      for (let j = 0; j < line.length; j++) line[j] += a0 * term[j];
     }
   }
 }

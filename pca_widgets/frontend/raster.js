@@ -7,14 +7,14 @@ const ramps = new WeakMap();
 /** A whole number held to 0..255. A branch here would triple the time. @param {number} level */
 const byte = (level) => ((level & ~(level >> 31)) | ((255 - level) >> 31)) & 255;
 
-/** @param {Int32Array} pixels @param {Data} values @param {number} gain @param {number} shift */
-function fromChannels(pixels, values, gain, shift) {
-  const size = pixels.length;
-  for (let i = 0; i < size; i++) {
-    const r = byte((values[i] * gain + shift) | 0);
-    const g = byte((values[i + size] * gain + shift) | 0);
-    const b = byte((values[i + 2 * size] * gain + shift) | 0);
-    pixels[i] = (255 << 24) | (b << 16) | (g << 8) | r;
+/** @param {Uint8ClampedArray} bytes @param {Data} values @param {number} gain @param {number} shift */
+function fromChannels(bytes, values, gain, shift) {
+  const size = bytes.length >> 2;
+  for (let i = 0, at = 0; i < size; i++, at += 4) {
+    bytes[at] = values[i] * gain + shift;
+    bytes[at + 1] = values[i + size] * gain + shift;
+    bytes[at + 2] = values[i + 2 * size] * gain + shift;
+    bytes[at + 3] = 255;
   }
 }
 
@@ -34,17 +34,16 @@ export function raster(given, [depth, height, width], palette, ends, spare) {
   const values = given instanceof Uint8Array ? new Float32Array(given) : given;
   const fits = spare?.width === width && spare.height === height;
   const image = fits ? spare : new ImageData(width, height);
-  const pixels = new Int32Array(image.data.buffer);
   let reach = 1e-300;
   if (!ends) for (let i = 0; i < values.length; i++) reach = Math.max(reach, Math.abs(values[i]));
   const [low, high] = ends ?? [-reach, reach];
   const gain = 255 / (high - low || 1);
-  const shift = 0.5 - (low === high ? low - 0.5 : low) * gain;
-  if (depth === 3) fromChannels(pixels, values, gain, shift);
+  const shift = -(low === high ? low - 0.5 : low) * gain;
+  if (depth === 3) fromChannels(image.data, values, gain, shift);
   else {
     const colors = ramps.get(palette) ?? ramp(palette);
     ramps.set(palette, colors);
-    fromPalette(pixels, values, gain, shift, colors);
+    fromPalette(new Int32Array(image.data.buffer), values, gain, shift + 0.5, colors);
   }
   return image;
 }

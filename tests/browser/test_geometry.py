@@ -12,21 +12,25 @@ from pca_widgets.views.geometry_measures import frame_for, measures
 
 A = np.array([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], dtype=float)
 
-#: Notes the circles and the texts that the large chart last drew, in page pixels.
+#: Notes the circles and the texts that are on each canvas, also where one is copied to another.
 SPY = """() => {
-  const canvas = document.querySelector("[role=application]");
-  const ctx = canvas.getContext("2d");
+  const pens = CanvasRenderingContext2D.prototype;
   const hear = (name, note) => {
-    const draw = ctx[name].bind(ctx);
-    ctx[name] = (...args) => (note(...args), draw(...args));
+    const draw = pens[name];
+    pens[name] = function (...args) {
+      note(this, this.canvas.drawn ??= {dots: [], texts: []}, ...args);
+      draw.apply(this, args);
+    };
   };
-  const place = (x, y) => {
-    const [at, box] = [ctx.getTransform().transformPoint({x, y}), canvas.getBoundingClientRect()];
+  const place = (ctx, x, y) => {
+    const at = ctx.getTransform().transformPoint({x, y});
+    const box = document.querySelector("[role=application]").getBoundingClientRect();
     return [at.x + box.left, at.y + box.top];
   };
-  hear("clearRect", () => (window.drawn = {dots: [], texts: []}));
-  hear("arc", (x, y, radius) => drawn.dots.push([...place(x, y), radius, ctx.fillStyle]));
-  hear("fillText", (text, x, y) => drawn.texts.push([text, ...place(x, y)]));
+  hear("clearRect", (ctx) => delete ctx.canvas.drawn);
+  hear("arc", (ctx, {dots}, x, y, r) => dots.push([...place(ctx, x, y), r, ctx.fillStyle]));
+  hear("fillText", (ctx, {texts}, text, x, y) => texts.push([text, ...place(ctx, x, y)]));
+  hear("drawImage", (ctx, {texts}, source) => texts.push(...source.drawn?.texts ?? []));
 }"""
 FRAMES = "new Promise((r) => requestAnimationFrame(() => requestAnimationFrame(r)))"
 
@@ -37,11 +41,14 @@ class Chart:
     def __init__(self, page):
         self.page = page
         page.evaluate(SPY)
-        page.get_by_label("Regression line").click(click_count=2, delay=20)
+        size = page.viewport_size
+        for width in (size["width"] - 10, size["width"]):  # So that all is drawn again.
+            page.set_viewport_size(size | {"width": width})
+            page.evaluate(FRAMES)
 
     def drawn(self, part):
         self.page.evaluate(FRAMES)
-        return self.page.evaluate(f"drawn.{part}")
+        return self.page.get_by_role("application").evaluate(f"(canvas) => canvas.drawn.{part}")
 
     def dots(self):
         return np.array([d[:2] for d in self.drawn("dots") if d[2:] == [5, "#1c2329"]])
@@ -243,17 +250,18 @@ def test_play_rotates_and_then_collapses(open_widget, motion):
       window.seen = new Set();
       const table = document.querySelector("[data-key=C] table");
       new MutationObserver(() => seen.add(table.tBodies[0].textContent))
-        .observe(table, {childList: true, subtree: true});
+        .observe(table, {childList: true, characterData: true, subtree: true});
     }""")
     press(page, "Play")
     expect(words(page)).to_contain_text("Dropping PC2", timeout=10_000)
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     assert (page.evaluate("seen.size") > 2) == motion
+    drawn = "document.querySelector('[role=application]').drawn"
     page.wait_for_function(
-        "new Set(drawn.dots.filter((d) => d[2] > 3).map((d) => d[1].toFixed(3))).size === 1"
+        f"new Set({drawn}.dots.filter((d) => d[2] > 3).map((d) => d[1].toFixed(3))).size === 1"
     )
     press(page, "Rotated")
-    page.wait_for_function("drawn.texts.filter(([text]) => text === 'PC1').length === 2")
+    page.wait_for_function(f"{drawn}.texts.filter(([text]) => text === 'PC1').length === 2")
     assert chart.points() == pytest.approx(widget.result.scores, abs=1e-3)
     assert chart.covariance() == pytest.approx(np.diag([50, 12.5]))
 

@@ -32,7 +32,7 @@ def test_a_burst_of_moves_draws_the_first_and_the_last(open_widget):
           const readout = document.querySelector(".pw-readout");
           const seen = [];
           new MutationObserver(() => seen.push(parseInt(readout.textContent)))
-            .observe(readout, { childList: true });
+            .observe(readout, { childList: true, characterData: true, subtree: true });
           for (let k = 10; k <= 60; k++) {
             slider.value = k;
             slider.dispatchEvent(new Event("input"));

@@ -1,10 +1,12 @@
 """The classic digits study: `sweep` beside the usual loop, as it is and with ``n_jobs=-1``.
 
-Each timing is one run that starts with no worker processes.
+Each run starts with no worker processes. Ours and the usual loop take turns, because a machine's
+speed drifts over minutes by more than their ratio's distance from its goal.
 """
 
 import time
 from functools import partial
+from statistics import median
 
 from joblib.externals.loky import get_reusable_executor
 from sklearn.datasets import load_digits, load_wine
@@ -19,6 +21,7 @@ from tests.benchmarks.harness import Row, digits, timed
 
 COUNTS = range(1, 92, 10)
 NEIGHBORS = range(1, 11)
+ROUNDS = 3
 
 
 def forest(trees=10):
@@ -61,6 +64,15 @@ def seconds_of(loop, images, labels, n_jobs):
     return timed(lambda: loop(images, labels, n_jobs), repeat=1, warmup=0)
 
 
+def in_turns(loop, images, labels, **options):
+    """The median seconds to our first point, to our last and for the loop, and our result."""
+    rounds = []
+    for _ in range(ROUNDS):
+        first, last, result = ours(images, labels, **options)
+        rounds.append((first, last, seconds_of(loop, images, labels, None)))
+    return *map(median, zip(*rounds, strict=True)), result
+
+
 def accuracies(result):
     return "accuracy " + ", ".join(f"{point.mean:.4f}" for point in result.points)
 
@@ -73,8 +85,8 @@ def small_tables(images, labels):
         ("wine", load_wine(return_X_y=True), range(1, 14)),
     ]:
         for model, loop in [("forest", forest_loop), ("knn", knn_loop)]:
-            _, seconds, _ = ours(*table, model=model, components=counts)
-            usual = seconds_of(partial(loop, counts=counts), *table, None)
+            options = {"model": model, "components": counts}
+            _, seconds, usual, _ = in_turns(partial(loop, counts=counts), *table, **options)
             yield Row(f"{model} on {name}", seconds, usual, 1, peer_name="usual loop")
 
 
@@ -86,8 +98,8 @@ def run(data):
         ("knn, 1, 11, ..., 91 components", knn_loop, 2, {}),
         ("1..10 neighbours at 22", neighbors_loop, 8, {"components": 22, "neighbors": NEIGHBORS}),
     ]:
-        first, seconds, result = ours(images, labels, **{"components": COUNTS} | options)
-        usual = seconds_of(loop, images, labels, None)
+        options.setdefault("components", COUNTS)
+        first, seconds, usual, result = in_turns(loop, images, labels, **options)
         yield Row(work, seconds, usual, goal, peer_name="usual loop", note=accuracies(result))
         yield Row(work, seconds, seconds_of(loop, images, labels, -1), 1, peer_name="n_jobs=-1")
         if len(result.components) > 1:

@@ -19,6 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 import pca_widgets as pw
 from pca_widgets.core.sweeps import axes, counts, study
@@ -70,6 +71,15 @@ def test_equally_far_neighbours_go_as_in_scikit_learn(p):
     for point in result.baselines:
         peer = KNeighborsClassifier(point.n_neighbors)
         np.testing.assert_array_equal(point.scores, loop(None, peer, x.astype(float), y))
+
+
+def test_a_large_search_in_even_chunks_breaks_ties_as_scikit_learn_does():
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, 2, (6300, 17)), rng.integers(0, 3, 6300)
+    with threadpool_limits(2):
+        point = pw.sweep(x, label=y, components=1, cv=3, baseline=True).baseline
+        expected = loop(None, KNeighborsClassifier(), x.astype(float), y, cv=3)
+    np.testing.assert_array_equal(point.scores, expected)
 
 
 @settings(max_examples=12)

@@ -78,16 +78,18 @@ class Study:
 
         None stands for the features themselves. Each fold is projected once, and then sliced.
         """
-        held: dict[int, Floats] = {}
+        held: dict[int, tuple[Floats, Floats]] = {}
 
         def part(fold: int, count: int | None) -> Part:
             train, test = self.splits[fold]
             if count is None:
                 return self._without_pca(train, test)
-            scores = held[fold] if fold in held else self._scores(fold, width)
-            if scores.size * (len(held) + 1) <= SCORE_CELLS:
-                held[fold] = scores
-            return Part(scores[train, :count], self.codes[train], scores[test, :count])
+            if (sides := held.get(fold)) is None:
+                scores = self._scores(fold, width)
+                sides = scores[train], scores[test]
+                if scores.size * (len(held) + 1) <= SCORE_CELLS:
+                    held[fold] = sides
+            return Part(sides[0][:, :count], self.codes[train], sides[1][:, :count])
 
         return part
 

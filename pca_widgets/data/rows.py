@@ -24,9 +24,8 @@ HEAD_ROWS = 300
 _HEAD_CELLS = 20_000
 _FEWEST_HEAD_ROWS = 20
 _RULE = re.compile(r":?[-=+]{3,}:?")
-_SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|median|합계|평균|合计|总计|合計|平均):?", re.I
-)
+_TOTAL = re.compile(r"((grand )?totals?|sum|합계|合计|总计|合計):?", re.I)
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|(mean|average|median|평균|平均):?", re.I)
 # These are also a name and a state, so they mark a footer only beside another one.
 _MAYBE_SUMMARY = ("min", "max", "sd", "std", "stdev")
 
@@ -60,7 +59,8 @@ class Body:
         for number, row in self.rest:
             if _is_comment(row, self.width):
                 continue
-            if _first_text(row) not in ordinary and is_footer(row, self.width):
+            first = _first_text(row)
+            if first not in ordinary and is_footer(row, self.width) and not _recurs(first, held):
                 held.append((number, row))
                 continue
             # Data follows them, so the rows that were held back are data as well.
@@ -141,6 +141,14 @@ def is_footer(row: Sequence[Any], width: int) -> bool:
     if len(row) < width or used_width(row) > width:
         return numbers < len(texts) / 2 or ":" in first
     return numbers == 0 and len(texts) <= width / 2
+
+
+def _recurs(first: str, held: list[Line]) -> bool:
+    """A table has one row of means, so a second "average" or "SD" shows it to be a class."""
+    is_name = _SUMMARY.fullmatch(first) or first.lower() in _MAYBE_SUMMARY
+    if not is_name or _TOTAL.fullmatch(first):
+        return False
+    return any(_first_text(row) == first for _, row in held[-_FEWEST_HEAD_ROWS:])
 
 
 def without_bare_total(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

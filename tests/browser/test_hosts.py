@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris
+from sklearn.decomposition import PCA
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 import pca_widgets as pw
 from tests.browser.hosts import Notebook, draw_loop, serve
@@ -273,7 +277,8 @@ def test_other_hosts(host, new_page, tmp_path):
         pca = pw.PCAWidget(pw.datasets.iris(), stage="reconstruct", n_components=1)
         svd = pw.SVDWidget({MATRIX.tolist()})
         link = ipywidgets.link((pca, "n_components"), (svd, "rank"))  # Through the kernel.
-        display(pca, svd, pw.GeometryWidget())
+        sweep = pw.SweepWidget(pw.datasets.iris(), components=[1, 2, 3])
+        display(pca, svd, pw.GeometryWidget(), sweep)
     """
     page = new_page(width=1300, excuse=OWN_PROBLEMS[host])
     with serve(host, tmp_path) as server:
@@ -281,7 +286,7 @@ def test_other_hosts(host, new_page, tmp_path):
             page.goto(server.notebook("test.ipynb", code), timeout=120_000)
         else:
             Notebook(page, server.notebook("test.ipynb", "")).run(code)
-        expect(page.locator(".pw")).to_have_count(3, timeout=120_000)
+        expect(page.locator(".pw")).to_have_count(4, timeout=120_000)
         pca, svd = page.locator(".pw").nth(0), page.locator(".pw").nth(1)
         slider(pca, "Components").press("ArrowRight")
         expect_table(pca, "R", IRIS - rebuilt(IRIS, 2))
@@ -290,6 +295,11 @@ def test_other_hosts(host, new_page, tmp_path):
         expect_table(pca, "R", IRIS - rebuilt(IRIS, 3))
         pca.get_by_role("tab", name="Data").click()
         expect(pca.get_by_role("button", name="Open a file")).to_be_visible()
+        sweep = page.locator(".pw").nth(3)
+        slider(sweep, "Components").press("Home")
+        one = make_pipeline(PCA(1), KNeighborsClassifier())
+        accuracy = cross_val_score(one, IRIS, load_iris().target).mean()
+        expect(sweep.locator(".pw-readout").first).to_contain_text(f"{accuracy:.1%}")
         page.close()  # Before its server goes, which it would report.
 
 

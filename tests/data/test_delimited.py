@@ -82,6 +82,14 @@ def test_every_spelling_gives_the_clean_table(read, spelling):
     assert table.row_names.tolist() == ["Ann", "Bob", "Cy"]
 
 
+@pytest.mark.parametrize("name", ["average", "Median", "SD", "Max"])
+@pytest.mark.parametrize("count", [2, 5, 30_000])
+@pytest.mark.parametrize("footer", ["", "Total,1,1\n"])
+def test_a_last_class_named_like_a_summary_is_data(read, name, count, footer):
+    table = read("class,x,y\n" + "good,1.5,2\n" * 4 + f"{name},3.5,7\n" * count + footer)
+    assert table.labels.tolist() == ["good"] * 4 + [name] * count
+
+
 @pytest.mark.parametrize(
     ("spelling", "words"),
     [

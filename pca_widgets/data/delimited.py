@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -24,7 +25,7 @@ from pca_widgets.data.separators import find_separator, split
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp949", "gb18030", "cp932"]
 _SAMPLE_CHARACTERS = 50_000
 _BLOCK_BYTES = 1 << 22
-_BLOCK_BYTES_A_COLUMN = 4000
+_BLOCK_BYTES_A_COLUMN = 10_000
 # Below this size, checking each row in Python takes no time worth saving.
 _UNTIDIED_BYTES = 1 << 18
 
@@ -90,6 +91,8 @@ def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
             "It is not text in a known encoding, nor an xlsx, Parquet or .npy file. Save it as "
             "CSV in UTF-8, or name its encoding with encoding=."
         )
+    if text.isascii() and len(text) == len(content) and content.isascii():
+        return content, notes  # A copy would be the same bytes.
     return text.removeprefix("\ufeff").encode(), notes
 
 
@@ -175,7 +178,13 @@ def _parse_untidied(rows: _Rows, body: Body) -> pa.Table | None:
 
 def _widened(array: NDArray[Any]) -> NDArray[Any]:
     """Users do arithmetic on a table's values, which must not overflow."""
-    return array.astype(np.int64) if array.dtype == np.int16 else array
+    if array.dtype != np.int16:
+        return array
+    wide = np.empty_like(array, np.int64)
+    # Most of the time goes on touching new memory, which threads can share.
+    with ThreadPoolExecutor(count := pa.cpu_count()) as pool:
+        list(pool.map(np.copyto, np.array_split(wide.T, count), np.array_split(array.T, count)))
+    return wide
 
 
 def _has(column: pa.ChunkedArray, pattern: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import pca_widgets as pw
-from pca_widgets.core.sweeps import axes, counts, study
+from pca_widgets.core.sweeps import axes, counts, engine, study
 
 X, CODES = load_wine(return_X_y=True)
 Y = np.array(["red", "amber", "white"])[CODES]
@@ -50,6 +51,15 @@ def test_scores_and_baseline_equal_the_pipeline(model, peer, standardize):
     result = pw.sweep(X, label=Y, components=[13, 1, 4], model=model, standardize=standardize)
     expected = [loop(k, peer, standardize=standardize) for k in (1, 4, 13, None)]
     np.testing.assert_array_equal([*result.scores, result.baseline.scores], expected)
+
+
+def test_a_forest_on_its_own_threads_scores_as_the_pipeline(monkeypatch):
+    monkeypatch.setattr(engine, "MANY_ROWS", 0)
+    monkeypatch.setattr(engine, "_in_workers", None)
+    model = RandomForestClassifier(joblib.cpu_count() * 3, min_samples_leaf=4, random_state=1)
+    result = pw.sweep(X, label=Y, components=[2, 5], model=model)
+    np.testing.assert_array_equal(result.scores, [loop(k, model) for k in (2, 5)])
+    assert model.n_jobs is None
 
 
 def test_tied_votes_go_as_in_scikit_learn():

@@ -63,6 +63,11 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
         for part in todo:
             yield vote(part.train, part.codes, part.test, study.neighbors)
         return
+    if len(study.codes) >= MANY_ROWS and _shares_trees_evenly(model):
+        # No process has to start, and no core is idle during the last folds.
+        for part in todo:
+            yield _predict(model, part, study.classes, threaded=True)
+        return
     if len(study.codes) < MANY_ROWS:
         enough = min(WORKER_START, WORKER_REUSE) if _workers_are_up() else WORKER_START
         seconds = []
@@ -79,6 +84,17 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
         else:
             return
     yield from _in_workers(model, todo, study.classes)
+
+
+def _shares_trees_evenly(model: Any) -> bool:
+    """Whether this is a forest whose own threads keep every core busy."""
+    from joblib import cpu_count
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+
+    if type(model) not in (RandomForestClassifier, ExtraTreesClassifier):
+        return False
+    trees = model.n_estimators
+    return isinstance(trees, int) and -trees % cpu_count() <= trees / 20
 
 
 def _workers_are_up() -> bool:
@@ -106,12 +122,15 @@ def _in_workers(model: Any, todo: Iterator[Part], classes: NDArray[Any]) -> Gene
             pass
 
 
-def _predict(model: Any, part: Part, classes: NDArray[Any]) -> Outcome:
+def _predict(model: Any, part: Part, classes: NDArray[Any], *, threaded: bool = False) -> Outcome:
     from sklearn.base import clone
 
     try:
+        fresh = clone(model).set_params(n_jobs=-1) if threaded else clone(model)
         # The model gets copies, which it may overwrite, and the labels that class_weight names.
-        fitted = clone(model).fit(part.train.copy(), classes[part.codes])
+        fitted = fresh.fit(part.train.copy(), classes[part.codes])
+        if threaded:  # Threads would add the trees' votes in any order, and so move ties.
+            fitted.set_params(n_jobs=None)
         return [np.searchsorted(classes, fitted.predict(part.test.copy()))]
     except Exception as error:
         return error

@@ -60,7 +60,8 @@ class Body:
             if _is_comment(row, self.width):
                 continue
             first = _first_text(row)
-            if first not in ordinary and is_footer(row, self.width) and not _recurs(first, held):
+            may_end = first not in ordinary and is_footer(row, self.width)
+            if may_end and not self._is_class(first, held):
                 held.append((number, row))
                 continue
             # Data follows them, so the rows that were held back are data as well.
@@ -78,6 +79,17 @@ class Body:
             self.notes.append(
                 f"Skipped {counted(len(held), 'line')} below the data: {listed(texts, 3)}."
             )
+
+    def _is_class(self, first: str, held: list[Line]) -> bool:
+        """Whether a name such as "average" or "SD" recurs, in a column whose other names do."""
+        if not (_SUMMARY.fullmatch(first) or first.lower() in _MAYBE_SUMMARY):
+            return False
+        above = [_first_text(row) for _, row in held[-_FEWEST_HEAD_ROWS:]]
+        if first not in above or any(map(_TOTAL.fullmatch, above)):
+            return False
+        others = [name for _, row in self.head if (name := _first_text(row)) != first]
+        names = [name for name in others if not cells.is_number(name)]
+        return not others or len(set(names)) < len(names)
 
     def _fitted(self, number: int, row: Sequence[Any]) -> Sequence[Any]:
         if len(row) == self.width:
@@ -141,14 +153,6 @@ def is_footer(row: Sequence[Any], width: int) -> bool:
     if len(row) < width or used_width(row) > width:
         return numbers < len(texts) / 2 or ":" in first
     return numbers == 0 and len(texts) <= width / 2
-
-
-def _recurs(first: str, held: list[Line]) -> bool:
-    """A table has one row of means, so a second "average" or "SD" shows it to be a class."""
-    is_name = _SUMMARY.fullmatch(first) or first.lower() in _MAYBE_SUMMARY
-    if not is_name or _TOTAL.fullmatch(first):
-        return False
-    return any(_first_text(row) == first for _, row in held[-_FEWEST_HEAD_ROWS:])
 
 
 def without_bare_total(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -70,6 +70,7 @@ SPELLINGS = {
     "footer": CLEAN + "\nSource: a survey, 2024\nn = 3\n",
     "padded footer": CLEAN + "Source: a survey,,,\n",
     "total with no name": CLEAN + ",4.25,33150,8\n",
+    "two rows of means": CLEAN + "Mean,1.4,11050,2.7\nMean,1.5,11000,2.5\n",
     "total": CLEAN + "Total,4.25,33150,8\nMEAN,1.4,11050,2.7\n",
 }
 

@@ -86,7 +86,8 @@ class SVDResult:
         if made is None or made[0].shape[-1] < k:
             # Doubling keeps a loop over every k within a few times the cost of its last step.
             count = k if made is None else max(k, 2 * made[0].shape[-1])
-            pairs = each_channel(lambda channel: channel.vectors(count), self._channels)
+            cells = self.matrix.values.size
+            pairs = each_channel(lambda channel: channel.vectors(count), self._channels, cells)
             u, vt = (self._stacked(side) for side in zip(*pairs, strict=True))
             made = self._made["vectors"] = u, vt
         return made[0][..., :k], self.singular_values[..., :k], made[1][..., :k, :]
@@ -159,6 +160,6 @@ def fit_svd(matrix: Any) -> SVDResult:
     source = as_matrix(matrix)
     # Only a Matrix passes through uncopied.
     values = read_only(source.values.copy() if source is matrix else source.values)
-    channels = each_channel(decompose, list(values.reshape(-1, *values.shape[-2:])))
+    channels = each_channel(decompose, list(values.reshape(-1, *values.shape[-2:])), values.size)
     spectrum = np.stack([channel.values for channel in channels]).reshape(*values.shape[:-2], -1)
     return SVDResult(read_only(spectrum), replace(source, values=values), channels)

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, descending_eigh, leading_signs
+from pca_widgets.core.eigen import Floats, leading_signs, lengths
+from pca_widgets.core.svd_gram import gram_eigh
 from pca_widgets.core.threads import one_blas_thread
 
 Item = TypeVar("Item")
@@ -16,35 +17,48 @@ Out = TypeVar("Out")
 DIRECT = 64
 """Up to this many rows, LAPACK's own SVD is quick enough."""
 
-RESOLVED = 1e-10
-"""Eigenvalues of A Aᵀ below this share of the largest are too blurred by rounding to be used."""
+THREADED_CELLS = 2**17
+"""Up to this many numbers in all channels together, threads only add delay."""
+
+NINE_DIGITS = 3e-7
+"""The root of an eigenvalue keeps nine digits down to this share of the eigenproblem's size."""
+
+RESOLVED = 3e-10
+"""Below this share, eigenvectors too are more blurred by rounding than can be used."""
+
+APART = 3e-22
+"""So are they where the share, times its gap to the next, is below this."""
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
     """The SVD of one matrix, short of its last step.
 
-    ``basis`` (m, m) holds the singular vectors of the shorter side in rows. ``rows`` holds those of
-    the longer side, not yet of unit length. ``order`` sorts both to match ``values`` (m,).
+    ``matrix`` (m, n) is turned on its side if it was ``tall``, so that m <= n. ``basis`` (m, m)
+    holds the singular vectors of the shorter side in rows, which ``order`` sorts to match
+    ``values`` (m,).
     """
 
     values: Floats
     basis: Floats
-    rows: Floats
     order: list[int]
+    matrix: Floats
     tall: bool
 
     def vectors(self, k: int) -> tuple[Floats, Floats]:
         """U (h, k) and Vᵀ (k, w)."""
-        short, long = self.basis[self.order[:k]], unit_rows(self.rows[self.order[:k]])
+        short = self.basis[self.order[:k]]
+        long = unit_rows(short @ self.matrix)
         ut, vt = (long, short) if self.tall else (short, long)
         signs = leading_signs(vt)[:, None]
         return (ut * signs).T, vt * signs
 
 
-def each_channel(function: Callable[[Item], Out], channels: Sequence[Item]) -> list[Out]:
-    """Apply ``function`` to every channel, side by side where there are cores for it."""
-    if len(channels) > 1:
+def each_channel(
+    function: Callable[[Item], Out], channels: Sequence[Item], cells: int
+) -> list[Out]:
+    """Apply ``function`` to every channel, side by side where their ``cells`` repay threads."""
+    if len(channels) > 1 and cells > THREADED_CELLS:
         with one_blas_thread() as cores:
             if cores > 1:
                 # A thread each, even on two cores, where a queue would leave one idle at the end.
@@ -64,52 +78,62 @@ def decompose(matrix: Floats) -> Split:
     # numpy.linalg.matrix_rank's tolerance, as a share of the largest singular value, which is at
     # least the root mean square of them all.
     rounding = a.shape[1] * np.finfo(np.float64).eps
-    basis, rows = split(a, rounding * float(np.linalg.norm(a)) / np.sqrt(len(a)))
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    order = np.argsort(-lengths, kind="stable")
-    lengths[lengths <= rounding * lengths.max()] = 0
-    if power + np.frexp(lengths.max() * 2 * np.sqrt(len(a)))[1] > 1024:
+    values, basis = split(a, rounding * float(np.linalg.norm(a)) / np.sqrt(len(a)))
+    order = np.argsort(-values, kind="stable")
+    values[values <= rounding * values.max()] = 0
+    if power + np.frexp(values.max() * 2 * np.sqrt(len(a)))[1] > 1024:
         raise ValueError("The matrix's norm is too large for floating point. Scale it down first.")
-    return Split(np.ldexp(lengths[order], power), basis, rows, order.tolist(), tall)
+    return Split(np.ldexp(values[order], power), basis, order.tolist(), a, tall)
 
 
 def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
-    """Write a (m, n) matrix with m <= n as ``basis.T @ rows``, which are Uᵀ (m, m) and Σ Vᵀ (m, n).
+    """The singular values (m,), in no promised order, and Uᵀ (m, m) of a matrix (m, n), m <= n.
 
-    The length of each of the ``rows`` is a singular value, in no promised order. Its error is the
-    square of the error in ``basis``, so it is far more exact than the root of an eigenvalue.
     Singular values under ``floor`` are not told apart.
     """
     if len(a) <= DIRECT:
         # LAPACK is quicker on the tall form.
-        v, values, basis = np.linalg.svd(a.T, full_matrices=False)
-        return basis, (v * values).T
-    squares, vectors = descending_eigh(a @ a.T)
-    basis = vectors.T
-    rows = basis @ a
-    if squares[0] <= floor**2:
-        return basis, rows
-    count = int((squares > RESOLVED * squares[0]).sum())
-    head, tail = slice(count), slice(count, None)
+        _, values, basis = np.linalg.svd(a.T, full_matrices=False)
+        return values, basis
+    squares, basis, size = gram_eigh(a)
+    values = np.sqrt(np.abs(squares))
+    if values.max() <= floor:
+        return values, basis
+    shares = squares / size
+    exact = int((shares > NINE_DIGITS).sum())
+    clear = (shares > RESOLVED) & (shares * -np.diff(shares, append=0) > APART)
+    count = exact + int(np.logical_and.accumulate(clear[exact:]).sum())
+    # The length of a row of Uᵀ A is a singular value too. Its error is the square of the error in
+    # the vector, so it is far more exact than the root of a small eigenvalue.
+    rows = basis[exact:] @ a
+    values[exact:] = lengths(rows)
     if count < len(a):
         # Rounding leaves a trace of the long rows in the short ones, which would pass for singular
-        # values. Turn it out, by three shears: a rotation, but for the cube of a tiny angle.
-        angle = rows[tail] @ rows[head].T / squares[head]
-        for part in (basis, rows):
-            part[tail] -= angle / 2 @ part[head]
-            part[head] += angle.T @ part[tail]
-            part[tail] -= angle / 2 @ part[head]
-        if np.linalg.norm(rows[tail]) > floor:
+        # values. Turn it out: this is a rotation, but for the cube of a tiny angle.
+        head, tail, rows = basis[:count], basis[count:], rows[count - exact :]
+        angle = rows @ a.T @ head.T / squares[:count]
+        trace = angle @ head
+        head += angle.T @ (tail - trace / 2)
+        tail -= trace + angle @ angle.T @ tail / 2
+        rows -= trace @ a
+        values[count:] = lengths(rows)
+        if np.linalg.norm(rows) > floor:
             # On their own, the short rows are no longer small beside anything.
-            turn, rows[tail] = split(rows[tail], floor)
-            basis[tail] = turn @ basis[tail]
-    return basis, rows
+            values[count:], turn = split(rows, floor)
+            tail[:] = turn @ tail
+    return values, basis
 
 
 def unit_rows(rows: Floats) -> Floats:
-    """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set.
-
-    Householder's QR also supplies a direction for a row that is zero.
-    """
+    """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set."""
+    sizes = lengths(rows)
+    if sizes.all():
+        unit = rows / sizes[:, None]
+        overlaps = np.tril(unit @ unit.T, -1)
+        # One step of Gram-Schmidt leaves the square of the overlaps.
+        if np.linalg.norm(overlaps) < 1e-7:
+            unit -= overlaps @ unit
+            return unit
+    # Householder's QR also supplies a direction for a row that is zero.
     q, r = np.linalg.qr(rows.T)
     return np.asarray((q * np.where(np.diag(r) < 0, -1.0, 1.0)).T)

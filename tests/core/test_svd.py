@@ -69,6 +69,12 @@ HARD = {
     "flat": lambda _: np.full((200, 260), 200.0),
     "black": lambda _: np.zeros((200, 260)),
     "enlarged": lambda rng: np.kron(rng.integers(0, 256, (50, 65)), np.ones((4, 4))),
+    "pixels": lambda rng: rng.integers(250, 256, (100, 2100)).astype(float),
+    "pixels but one": lambda rng: np.append(rng.integers(0, 256, 19_999), 0.5).reshape(100, -1),
+    "faint on bright": lambda rng: rng.normal(size=(300, 300)) + 2000,
+    "repeated rows": lambda rng: np.repeat(rng.normal(size=(150, 350)) + 2000, 2, axis=0),
+    "tied at the top": lambda _: with_spectrum(np.r_[1, 1, 1, 0.5, np.logspace(-2, -6, 196)], 260),
+    "nearly tied": lambda _: with_spectrum(np.r_[1, 1, 2e-5 + np.arange(198) * 1e-14], 260),
     "one pixel": lambda _: np.pad([[5.0]], ((80, 80), (90, 20))),
 }
 
@@ -80,6 +86,17 @@ def test_large_matrices_agree_with_lapack(name, turn):
     assert_is_svd(pw.fit_svd(a), a)
 
 
+@given(st.integers(0, 2**32), st.integers(1, 8), st.floats(0, 7), st.floats(0, 9))
+def test_a_few_large_values_cost_the_small_ones_no_digits(seed, large, drop, span):
+    rng = np.random.default_rng(seed)
+    values = np.r_[rng.uniform(0.01, 1, large), 10 ** -rng.uniform(drop, drop + span, 80 - large)]
+    values = np.sort(values)[::-1]
+    result = pw.fit_svd(with_spectrum(values, 90))
+    assert_allclose(result.singular_values, values, rtol=1e-9, atol=3e-14 * values[0])
+    assert_allclose(result.u.T @ result.u, np.eye(80), atol=1e-13)
+    assert_allclose(result.vt @ result.vt.T, np.eye(80), atol=1e-13)
+
+
 @pytest.mark.parametrize("size", [3, 100])
 @pytest.mark.parametrize("unit", [1e-300, 1e-160, 1e160, 1e300])
 def test_any_unit(size, unit):
@@ -89,16 +106,17 @@ def test_any_unit(size, unit):
     assert_allclose(scaled.vt, plain.vt, atol=1e-9)
 
 
-def test_colour_image_has_a_leading_channel_axis():
-    image = pw.datasets.photo()[200:290, :120]
+@pytest.mark.parametrize("width", [120, 640])
+def test_colour_image_has_a_leading_channel_axis(width):
+    image = pw.datasets.photo()[200:290, :width]
     result = pw.fit_svd(image)
-    assert (result.u.shape, result.vt.shape) == ((3, 90, 90), (3, 90, 120))
+    assert (result.u.shape, result.vt.shape) == ((3, 90, 90), (3, 90, width))
     u, s, vt = np.linalg.svd(np.moveaxis(image, 2, 0).astype(float), full_matrices=False)
     assert_allclose(result.singular_values, s, rtol=1e-9)
     expected = np.einsum("chk,ck,ckw->hwc", u[..., :7], s[:, :7], vt[:, :7])
     assert_allclose(result.approximation(7), expected, atol=1e-8)
     assert result.error(7) == pytest.approx(np.linalg.norm(image - expected))
-    assert repr(result) == "SVDResult(90 x 120, 3 channels, rank 90)"
+    assert repr(result) == f"SVDResult(90 x {width}, 3 channels, rank 90)"
 
 
 def test_factors_are_the_first_of_the_whole():

@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import Shifter, floats, is_thin, order_of
+from pca_widgets.core.pixels import EXACT_ROWS, MIDDLE, byte_products, holds_bytes
 from pca_widgets.data.columns import is_sparse
 
 Blocks = Callable[[], Iterable[Any]]
-
-EXACT_ROWS = 1024
-"""Bytes less 128 have products up to 2**14, and float32 holds whole numbers up to 2**24."""
 
 MOST_EXACT_ROWS = 2**19
 """Centering bytes takes numbers up to n**2 * 2**14, which must be whole in float64."""
@@ -125,7 +123,7 @@ def _summarize_by_margin(
     def inner_blocks() -> Iterator[NDArray[Any]]:
         reaching.clear()
         for block in blocks():
-            narrow = block.astype(np.uint8, copy=False) if _holds_bytes(block) else block
+            narrow = block.astype(np.uint8, copy=False) if holds_bytes(block) else block
             reaching.append(((narrow != 0) & margin).any(axis=1))
             if order_of(narrow) == "C":  # Pick first along the axis that copies whole runs.
                 yield narrow[~reaching[-1]].take(inner, axis=1)
@@ -141,29 +139,16 @@ def _summarize_by_margin(
     return merge(padded, _summarize_dense(origin, lambda: (rows[group] for group in groups)))
 
 
-def _holds_bytes(block: NDArray[Any]) -> bool:
-    if block.dtype.kind == "f":
-        return all((part.astype(np.uint8) == part).all() for part in (block[:8], block))
-    return block.dtype == np.uint8 or bool(0 <= np.bitwise_or.reduce(block, axis=None) <= 255)
-
-
 def _summarize_bytes(p: int, blocks: Blocks) -> Summary | None:
-    """Summarize whole numbers from 0 to 255 exactly, at float32's speed; None if they are not."""
-    n, sums, products = 0, np.zeros(p), np.zeros((p, p))
-    product = np.empty((p, p), np.float32)
-    for block in blocks():
-        if not _holds_bytes(block):
-            return None
-        n += len(block)
-        for start in range(0, len(block), EXACT_ROWS):
-            shifted = block[start : start + EXACT_ROWS].astype(np.float32)
-            shifted -= 128
-            sums += np.dot(np.ones(len(shifted), np.float32), shifted)
-            products += np.matmul(shifted.T, shifted, out=product)
+    """Summarize whole numbers from 0 to 255 exactly; None if the rows hold anything else."""
+    exact = byte_products(p, blocks())
+    if exact is None:
+        return None
+    n, sums, products = exact
     products *= n
     products -= _outer(sums)
     products /= max(n, 1)
-    return Summary(n, np.zeros(p), (sums + 128 * n) / max(n, 1), products)
+    return Summary(n, np.zeros(p), (sums + MIDDLE * n) / max(n, 1), products)
 
 
 def _summarize_sparse(rows: Any, blocks: Blocks) -> Summary:

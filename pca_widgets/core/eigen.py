@@ -62,14 +62,22 @@ def leading_signs(axes: Floats) -> Floats:
     return signs
 
 
+def orient(axes: Floats) -> None:
+    """Give each row of ``axes`` (k, p) its leading sign, in place."""
+    axes *= leading_signs(axes)[:, None]
+
+
 def complete_axes(axes: Floats, count: int) -> Floats:
     """``count`` orthonormal rows at right angles to the orthonormal rows of ``axes`` (k, p).
 
     Any such rows would do; these come from a fixed start, so they are the same on each run.
     """
-    extra = np.random.default_rng(0).random((count, axes.shape[1])) - 0.5
+    p = axes.shape[1]
+    ample = 8 * (len(axes) + count)  # A start in this many columns lies mostly outside the axes.
+    extra = np.zeros((count, p))
+    extra[:, :ample] = np.random.default_rng(0).random((count, min(ample, p))) - 0.5
     # Where most of the start cancels, a second round removes the rounding errors of the first.
-    for _ in range(1 if len(axes) + count < axes.shape[1] / 8 else 2):
-        extra -= extra @ axes.T @ axes
+    for _ in range(1 if ample < p else 2):
+        extra -= extra[:, :ample] @ axes[:, :ample].T @ axes
         extra = np.linalg.inv(np.linalg.cholesky(extra @ extra.T)) @ extra
     return extra

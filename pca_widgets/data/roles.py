@@ -105,7 +105,8 @@ def _build(
     base: Table, columns: Columns, kept: list[str], picked: list[str], label: Any, notes: list[str]
 ) -> Table:
     """Fill `base` with the `picked` features and the label; the rest of `kept` are its extras."""
-    used = set(picked)
+    # Hashing every name of a wide array would take a thirtieth of its fit.
+    used = picked if kept is picked else set(picked)
     labels, label_name = None, None
     if isinstance(label, str):
         if label in used:

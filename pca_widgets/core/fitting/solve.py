@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, leading_signs
+from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import read_only
 from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.core.fitting.moments import Moments, divisors
 from pca_widgets.core.fitting.source import COPIED_BYTES, ArraySource, Source
 from pca_widgets.core.fitting.tall import tall_axes
-from pca_widgets.core.fitting.wide import center_in_place, wide_axes
+from pca_widgets.core.fitting.wide import center, wide_axes
 from pca_widgets.data.columns import is_dask
 from pca_widgets.data.errors import DataError, quoted
 from pca_widgets.data.missing import resolve_missing
@@ -89,8 +89,7 @@ def measure(source: Source) -> tuple[Moments, Floats | None]:
         "Choose fewer features with features=.",
     )
     if n <= p:
-        rows = source.load()
-        return center_in_place(rows), rows
+        return center(source.load())
     summary = source.summarize()
     with np.errstate(invalid="ignore"):
         squares = np.maximum(summary.scatter.diagonal(), 0)
@@ -125,8 +124,6 @@ def decompose(
         squares, axes = tall_axes(source, moments, moments.scatter, scale)
     else:
         squares, axes = wide_axes(centered, moments, scale)
-    for i in np.flatnonzero(leading_signs(axes) < 0):
-        axes[i] *= -1
     return squares / divisor, axes
 
 

@@ -1,7 +1,7 @@
 """The rows of a fit, read a block at a time and never mixed with later edits."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from typing import Any, Protocol
@@ -61,7 +61,7 @@ class Source(Protocol):
         """The raw rows at these positions, none of them negative."""
 
     def load(self) -> Floats:
-        """A new float64 array of all rows."""
+        """All rows as a float64 array. It is read-only unless it is the caller's to change."""
 
 
 class ArraySource:
@@ -116,13 +116,12 @@ class ArraySource:
 
     def take(self, index: NDArray[np.intp]) -> Any:
         if not self.copied:
-            touched = np.flatnonzero(np.bincount(index // self._step)) * self._step
-            for start in touched.tolist():
-                self._block(start)
+            self._check((np.flatnonzero(np.bincount(index // self._step)) * self._step).tolist())
         return self.values[index]
 
     def load(self) -> Floats:
-        return self.map(lambda: floats, self.shape[1:])
+        self._check(range(0, self.shape[0], self._step))
+        return floats(self.values)
 
     def _parts(self) -> list[range]:
         """The starts of the blocks, in runs of equal length: the same number for each thread."""
@@ -146,6 +145,10 @@ class ArraySource:
         found = fingerprint(block, self._order)
         check_unchanged(found, self._prints.setdefault(start, found))
         return block
+
+    def _check(self, starts: Iterable[int]) -> None:
+        for start in starts:
+            self._block(start)
 
     def _blocks(self, part: range) -> Iterator[Any]:
         return map(self._block, part)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pca_widgets.core.eigen import RESOLVED, Floats, graded_eigh
+from pca_widgets.core.eigen import RESOLVED, Floats, graded_eigh, orient
 from pca_widgets.core.fitting.maps import projector
 from pca_widgets.core.fitting.moments import Moments
 from pca_widgets.core.fitting.source import Source
@@ -53,6 +53,7 @@ def tall_axes(
 
     order = np.argsort(-squares, kind="stable")
     axes = vectors.T[order]
+    orient(axes)
     if kept.size < p:
         compact, axes = axes, np.zeros((p, p))
         axes[: kept.size, kept] = compact

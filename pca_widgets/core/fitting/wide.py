@@ -1,22 +1,35 @@
 """The axes of a table with no more rows than columns, from its n x n Gram matrix."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial, reduce
+from itertools import pairwise, starmap
+from typing import Any
+
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh
+from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh, orient
 from pca_widgets.core.fitting.moments import Moments
+from pca_widgets.core.threads import one_blas_thread
 
 ORTHOGONAL = 1e-5
 """Down to this fraction of the largest eigenvalue, axes come out orthogonal to ten digits."""
 
+THREADED_CELLS = 2**20
+"""Below this many numbers, threads only add delay."""
 
-def center_in_place(rows: Floats) -> Moments:
-    """Center ``rows`` (n, p), and return their moments."""
-    first = rows[0].copy()
-    with np.errstate(invalid="ignore", over="ignore"):
-        rows -= first  # This leaves exact zeros in a constant column, and no large offset in any.
-        offset = np.ones(len(rows)) @ rows / len(rows)
-        rows -= offset
-        return Moments(len(rows), first + offset, np.einsum("ij,ij->j", rows, rows))
+Share = Callable[[Callable[[slice], Any], int], list[Any]]
+"""Cuts a length into runs, and returns a function's result for each run."""
+
+
+def center(raw: Floats) -> tuple[Moments, Floats]:
+    """The moments of ``raw`` (n, p) and its centered rows, which overwrite it if it is writable."""
+    n, p = raw.shape
+    rows = raw if raw.flags.writeable and raw.flags.c_contiguous else np.empty((n, p))
+    with _sharing(n, p) as share:
+        mean, squares = np.hstack(share(lambda run: _center(raw[:, run], rows[:, run]), p))
+    return Moments(n, mean, squares), rows
 
 
 def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
@@ -24,21 +37,34 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
 
     The centered ``rows`` (n, p) are overwritten: they become the axes.
     """
-    n = len(rows)
     weights = moments.varying / scale
     if (weights != 1).any():
         rows *= weights
     noise = moments.noise(scale)
     loudness = np.divide(1, noise, out=np.zeros_like(noise), where=moments.varying)
-    squares = np.zeros(n)
-    done, end = 0, n
+    with _sharing(*rows.shape) as share:
+        squares, done = _into_axes(rows, loudness, share)
+        small = np.flatnonzero(squares[:done] <= noise.max())
+        squares[small[squares[small] <= rows[small] ** 2 @ noise]] = 0
+        rows[done:] = complete_axes(rows[:done], len(rows) - done)
+        share(lambda run: orient(rows[run]), len(rows))
+    order = np.argsort(-squares, kind="stable")
+    moved = np.flatnonzero(order != np.arange(len(rows)))
+    rows[moved] = rows[order[moved]]
+    return squares[order], rows
+
+
+def _into_axes(rows: Floats, loudness: Floats, share: Share) -> tuple[Floats, int]:
+    """Turn the first rows into axes. Returns the sums of squares (n,), and how many are axes."""
+    squares = np.zeros(len(rows))
+    done, (end, p) = 0, rows.shape
     while done < end:
         # With rows = U S V', the rows of U' rows are the axes times their singular values.
         active = rows[done:end]
-        values, turn = descending_eigh(active @ active.T)
+        values, turn = descending_eigh(reduce(np.add, share(partial(_gram, active), p)))
         split = int(np.count_nonzero(values > ORTHOGONAL * values[0]))
         turn[:, :split] /= np.sqrt(values[:split])
-        _turn_in_place(active, turn.T)
+        share(partial(_turn_in_place, turn.T, active), p)
         squares[done : done + split] = values[:split]
         done += split
         # What the largest drowned is solved in the next round, unless it is only rounding.
@@ -49,16 +75,47 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
         rest = rest[rest**2 @ loudness > 1]
         end = done + len(rest)
         rows[done:end] = rest
-    small = np.flatnonzero(squares[:done] <= noise.max())
-    squares[small[squares[small] <= rows[small] ** 2 @ noise]] = 0
-    rows[done:] = complete_axes(rows[:done], n - done)
-    order = np.argsort(-squares, kind="stable")
-    moved = np.flatnonzero(order != np.arange(n))
-    rows[moved] = rows[order[moved]]
-    return squares[order], rows
+    return squares, done
 
 
-def _turn_in_place(rows: Floats, turn: Floats) -> None:
-    for start in range(0, rows.shape[1], 2048):
-        block = rows[:, start : start + 2048]
+def _center(raw: Floats, rows: Floats) -> Floats:
+    n, mean = len(rows), np.zeros(rows.shape[1])
+    with np.errstate(invalid="ignore", over="ignore"):
+        for given in (raw, rows):
+            offset = np.ones(n) @ given / n
+            np.subtract(given, offset, out=rows)
+            mean += offset
+            squares = np.einsum("ij,ij->j", rows, rows)
+            # A mean far above the spread leaves its rounding behind, which a second round removes.
+            if (n * offset**2 <= 1e6 * squares).all():
+                break
+    return np.array([mean, squares])
+
+
+def _gram(rows: Floats, run: slice) -> Floats:
+    return rows[:, run] @ rows[:, run].T
+
+
+def _turn_in_place(turn: Floats, rows: Floats, run: slice) -> None:
+    for start in range(run.start, run.stop, 2048):
+        block = rows[:, start : min(start + 2048, run.stop)]
         block[:] = turn @ block
+
+
+@contextmanager
+def _sharing(n: int, p: int) -> Iterator[Share]:
+    """A thread for each core where the rows are few and long; else BLAS's own threads do better.
+
+    BLAS stays at one thread throughout, since its threads spin on the cores after any use.
+    """
+    if n > 512 or p < 32 * n or n * p < THREADED_CELLS:
+        yield lambda function, length: [function(slice(0, length))]
+        return
+    with one_blas_thread() as count, ThreadPoolExecutor(count) as pool:
+
+        def share(function: Callable[[slice], Any], length: int) -> list[Any]:
+            first, *rest = starmap(slice, pairwise(length * i // count for i in range(count + 1)))
+            others = pool.map(function, rest)
+            return [function(first), *others]
+
+        yield share

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import pca_widgets as pw
-from pca_widgets.core.fitting import source
+from pca_widgets.core.fitting import source, wide
 from tests.core.oracle import assert_matches_svd, centered
 
 SHAPES = {"tall": (30_000, 12), "blocks": (2_500, 100), "wide": (30, 2_500), "square": (30, 30)}
@@ -24,6 +24,7 @@ def _many_parts(monkeypatch):
     """Make tables of a size that tests can afford take the path of large ones."""
     for name in ("COPIED_BYTES", "THREADED_WORK", "PART_CELLS"):
         monkeypatch.setattr(source, name, 50_000)
+    monkeypatch.setattr(wide, "THREADED_CELLS", 50_000)
 
 
 def hard(kind, n, p):
@@ -32,6 +33,8 @@ def hard(kind, n, p):
     data, rank = rng.normal(size=(n, p)), min(n - 1, p)
     if kind == "offset":
         return data + 1.7e9, rank, 9
+    if kind == "slight offset":
+        return data + 500, rank, 11
     if kind == "sorted":
         return np.sort(data, axis=0) + 0.1 * data + 1e8, rank, 9
     if kind == "drifting":
@@ -54,6 +57,7 @@ def hard(kind, n, p):
 
 KINDS = [
     "offset",
+    "slight offset",
     "sorted",
     "drifting",
     "first row far out",

@@ -27,7 +27,7 @@ def _blas() -> Any:
 def thread_count() -> int:
     """As many threads as BLAS may use, so that a limit set by the user or by joblib holds."""
     counts = [library.num_threads for library in _blas().lib_controllers]
-    return int(min(counts, default=os.cpu_count() or 1))
+    return int(min(counts or [os.cpu_count() or 1]))
 
 
 @contextmanager

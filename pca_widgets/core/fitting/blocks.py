@@ -13,7 +13,7 @@ from pca_widgets.data.errors import DataError
 
 Order = Literal["C", "F"]
 
-_JOINED_ROWS = 256
+_SHORT_ROW, _JOINED_ROWS = 48, 256
 
 
 def floats(values: Any) -> Floats:
@@ -33,9 +33,13 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-def block_rows(p: int) -> int:
+def block_rows(n: int, p: int) -> int:
     """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
-    return 1024 * max(1, 192 // p)
+    most = 1024 * max(1, 192 // p)
+    if n <= most or p < _SHORT_ROW:
+        return most
+    pairs = -(-n // (2 * most))  # Of equal blocks, so that two threads end together.
+    return -(-n // (2 * pairs))
 
 
 def order_of(values: Any) -> Order:
@@ -65,7 +69,8 @@ class Shifter:
             out[:] = block
             block = out
         n, p = block.shape
-        if p < 48 and n % _JOINED_ROWS == 0 and block.flags.c_contiguous and out.flags.c_contiguous:
+        in_rows = block.flags.c_contiguous and out.flags.c_contiguous
+        if p < _SHORT_ROW and n % _JOINED_ROWS == 0 and in_rows:
             # NumPy's inner loop is one row long when it broadcasts, so short rows are joined.
             shape = (-1, p * _JOINED_ROWS)
             np.subtract(block.reshape(shape), self._repeated, out=out.reshape(shape))

@@ -115,7 +115,7 @@ def _rows(chunk: Any) -> Any:
 
 
 def _blocks(chunk: Any) -> Iterator[Any]:
-    rows, step = _rows(chunk), block_rows(chunk.shape[1])
+    rows, step = _rows(chunk), block_rows(*chunk.shape)
     return (rows[start : start + step] for start in range(0, rows.shape[0], step))
 
 

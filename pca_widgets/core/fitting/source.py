@@ -82,7 +82,7 @@ class ArraySource:
             self.values = read_only(np.array(values, order="C") if self.copied else values)
         n, p = values.shape
         self._order = order_of(self.values)
-        self._step = block_rows(p) if n > p else WIDE_ROWS
+        self._step = block_rows(n, p) if n > p else WIDE_ROWS
         self._prints: dict[int, int] = {}
 
     @property

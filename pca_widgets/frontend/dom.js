@@ -63,4 +63,7 @@ export function children(el, make, keyOf) {
   };
 }
 
+/** Safari has no idle callbacks. */
+export const whenIdle = globalThis.requestIdleCallback ?? setTimeout;
+
 export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -9,11 +9,11 @@ import { saveTable } from "./save.js";
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-/** The rows or columns to make. @param {number} start @param {number} room @param {number} size @param {number} count */
-function inView(start, room, size, count) {
+/** The rows or columns to make. @param {number} start @param {number} room @param {number} size @param {number} count @param {number} spare at each end */
+function inView(start, room, size, count, spare) {
   if (count <= 16) return [0, count];
-  const stop = Math.min(count, Math.ceil((start + room) / size) + 1);
-  return [clamp(Math.floor(start / size) - 1, 0, stop - 1), stop];
+  const stop = Math.min(count, Math.ceil((start + room) / size) + spare);
+  return [clamp(Math.floor(start / size) - spare, 0, stop - 1), stop];
 }
 
 /** @param {App} app @returns {Part<Grid>} */
@@ -55,8 +55,9 @@ export function grid(app) {
     move?.();
     const [count, wide] = [spec.columns.length, sizes.side + spec.columns.length * sizes.column];
     view.left = clamp(view.left, 0, wide - view.width);
-    const rows = inView(view.top, view.height, ROW, spec.rows.length);
-    show(spec, sizes, rows, inView(view.left, view.width, sizes.column, count), cursor);
+    const spare = move ? 0 : 1; // Cells just out of sight help only while scrolling.
+    const rows = inView(view.top, view.height, ROW, spec.rows.length, spare);
+    show(spec, sizes, rows, inView(view.left, view.width, sizes.column, count, spare), cursor);
     table.classList.toggle("pw-wide", wide > view.width);
     if (left !== view.left || top !== view.top) scroller.scrollTo(view.left, view.top);
   }

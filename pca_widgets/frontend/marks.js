@@ -163,12 +163,24 @@ function drawEllipses({ ctx, frame, theme, app }, mark) {
   }
 }
 
-/** @param {Pen} pen @param {Cells} mark */
-function drawCells({ ctx, frame: { x, y } }, { values, palette, ends, format }) {
-  const [rows, columns] = values.shape;
+/** @type {WeakMap<Cells, {image: OffscreenCanvas, pixels: ImageData}>} */
+const heatMaps = new WeakMap();
+
+/** Paints a pixel for each cell, and keeps the picture. @param {Cells} mark */
+function heatMap(mark) {
+  const [rows, columns] = mark.values.shape;
   const image = new OffscreenCanvas(columns, rows);
-  const pixels = raster(values.data, [1, rows, columns], palette, ends);
+  const pixels = raster(mark.values.data, [1, rows, columns], mark.palette, mark.ends);
   image.getContext("2d")?.putImageData(pixels, 0, 0);
+  heatMaps.set(mark, { image, pixels });
+  return { image, pixels };
+}
+
+/** @param {Pen} pen @param {Cells} mark */
+function drawCells({ ctx, frame: { x, y } }, mark) {
+  const { values, format } = mark;
+  const [rows, columns] = values.shape;
+  const { image, pixels } = heatMaps.get(mark) ?? heatMap(mark);
   ctx.imageSmoothingEnabled = x.slope < 1;
   ctx.drawImage(image, x.to(0.5), y.to(0.5), x.slope * columns, y.slope * rows);
   if (y.slope < 12 || x.slope < 20) return;

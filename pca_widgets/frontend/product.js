@@ -1,4 +1,5 @@
 // The first k terms of a matrix product, fast enough for a slider over a photograph.
+import { whenIdle } from "./dom.js";
 import { room, sizeOf } from "./tensor.js";
 
 /** Above this many multiplications, a product is updated instead of computed anew. */
@@ -6,8 +7,6 @@ const HEAVY = 2e7;
 /** The most partial sums that are kept, and the fewest terms between two of them. */
 const CHECKPOINTS = 18;
 const LEAST_GAP = 16;
-/** Safari has no idle callbacks. */
-const whenIdle = globalThis.requestIdleCallback ?? setTimeout;
 
 /**
  * Adds `sign` times the terms from `start` to `stop` to `out`.

@@ -229,7 +229,7 @@ interface App {
   /** The traced cell, and where its number came from. */
   traced: { key: string; i: number; j: number } | null;
   sources: Source[];
-  resolve(value: Value, controls?: Record<string, number>): Value;
+  resolve(value: Value, controls?: Record<string, number | string>): Value;
   render(): void;
   say(message: string): void;
 }

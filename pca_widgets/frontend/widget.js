@@ -1,7 +1,7 @@
 // The entry module: shows any scene.
 import { mount } from "./app.js";
 import { controls } from "./controls.js";
-import { button, h, setText, watcher } from "./dom.js";
+import { button, h, setText, watcher, whenIdle } from "./dom.js";
 import { footer } from "./footer.js";
 import { rowName, thousands } from "./format.js";
 import { box, gridsIn } from "./panels.js";
@@ -45,8 +45,8 @@ function withSources(body, sources, key) {
   return { ...body, panels: body.panels.with(place, stand) };
 }
 
-/** @param {App} app */
-function build(app) {
+/** @param {App} app @param {AbortSignal} signal */
+function build(app, signal) {
   const { root, store, resolve } = app;
   const untrace = () => {
     app.traced = null;
@@ -76,6 +76,18 @@ function build(app) {
     return i < grid.rows.length && j < grid.columns.length ? resolve(grid.trace, { i, j }) : null;
   }
 
+  /** Works out the next stage's numbers, which `resolve` then remembers. */
+  function lookAhead() {
+    const { tabs, page } = store.scene();
+    const { name, values } = resolve(tabs);
+    const next = values[values.indexOf(store.get(name)) + 1];
+    try {
+      if (next) resolve(page, { [name]: next });
+    } catch (error) {
+      if (!(error instanceof NotSent)) throw error;
+    }
+  }
+
   return () => {
     const scene = store.scene();
     if (!scene) return;
@@ -83,7 +95,10 @@ function build(app) {
     root.style.setProperty("--pw-height", `${scene.height}px`);
     stages.el.hidden = !scene.tabs;
     if (scene.tabs) stages.update(resolve(scene.tabs));
-    if (newStage(scene.tabs && store.get(scene.tabs.name))) app.traced = null;
+    if (newStage(scene.tabs && store.get(scene.tabs.name))) {
+      app.traced = null;
+      if (scene.tabs) whenIdle(() => signal.aborted || lookAhead());
+    }
     app.rows = resolve(scene.rows);
     top.update(resolve(scene.controls));
     marked.update(resolve(scene.on_selection));

@@ -47,6 +47,8 @@ def neighbours(pixels):
         yield row("floats", measurements(*shape), 1)
     yield row("floats", measurements(6_000, 700), 4)
     yield row("floats", measurements(300, 6_000), 3)
+    yield row("floats", measurements(150, 30_000), 6)
+    yield row("floats", measurements(250, 16_000), 6)
     yield row("small digits", pw.datasets.digits().values, 1, repeat=101)
     yield row("iris", pw.datasets.iris().values, 1, repeat=101)
 

@@ -26,8 +26,8 @@ def row(name, image, ranks, goal=2.5):
 def run(data):
     yield row("colour photo", photo(1280, 1920), 400)
     yield row("colour photo", photo(1280, 1920), 1280, goal=None)
-    yield row("colour photo", photo(1920, 1080), 400)
-    yield row("colour photo", photo(1400, 1400), 400)
+    for shape in [(1920, 1080), (1365, 2048), (1440, 1920), (1200, 1600), (1400, 1400)]:
+        yield row("colour photo", photo(*shape), 400)
     noise = np.random.default_rng(0).integers(0, 256, (1280, 1920, 3), dtype=np.uint8)
     yield row("colour noise", noise, 400)
     yield row("grey photo", photo(1280, 1920)[..., 1], 400, goal=None)

@@ -90,18 +90,30 @@ def rank_slider(lab):
     yield Row("200 moves of the slider within one frame", drag, limit=2 * FRAME)
 
 
+def tour(view):
+    """The seconds to reach each stage from the one before, starting and ending at the first."""
+    return np.roll([seconds(view, "stage", (i + 1) % 7) for i in range(7)], 1)
+
+
+def stage_row(work, tours):
+    stages = np.median(tours, axis=0)
+    note = f"{STAGES[stages.argmax()]}, the slowest; the median is {1000 * median(stages):.0f} ms"
+    return Row(work, stages.max(), limit=2 * FRAME, note=note)
+
+
 def large_table(lab, name, setup, options="", *, seconds_limit=None, mb_limit=None):
     lab.execute(setup)
     code = f"w = pw.PCAWidget(data, label=labels{options})\nw"
-    views, times, sizes = zip(*(show(lab, code) for _ in range(3)), strict=True)
-    view = views[-1]
+    runs = []
+    for _ in range(5):
+        view, taken, size = show(lab, code)
+        runs.append((taken, size, tour(view)))
+    times, sizes, first_tours = zip(*runs, strict=True)
     yield Row(f"cell run to first paint, {name}", median(times), limit=seconds_limit)
     yield Row(f"bytes sent, {name}", median(sizes), limit=mb_limit, unit="MB")
 
-    tours = [[seconds(view, "stage", (i + 1) % 7) for i in range(7)] for _ in range(5)]
-    stages = np.roll(np.median(tours, axis=0), 1)
-    note = f"{STAGES[stages.argmax()]}, the slowest; the median is {1000 * median(stages):.0f} ms"
-    yield Row(f"change of stage, {name}", stages.max(), limit=2 * FRAME, note=note)
+    yield stage_row(f"change of stage, first visit, {name}", first_tours)
+    yield stage_row(f"change of stage, later visits, {name}", [tour(view) for _ in range(5)])
     for stage in ("Choose", "Reconstruct", "Project"):
         seconds(view, "stage", STAGES.index(stage))
         taken = sliding(view, [*range(3, 12), *range(10, 1, -1)])

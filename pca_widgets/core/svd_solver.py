@@ -127,11 +127,11 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
 def unit_rows(rows: Floats) -> Floats:
     """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set."""
     sizes = lengths(rows)
-    if sizes.all():
+    if (sizes > 1e-6 * sizes.max(initial=0)).all():
         unit = rows / sizes[:, None]
         overlaps = np.tril(unit @ unit.T, -1)
         # One step of Gram-Schmidt leaves the square of the overlaps.
-        if np.linalg.norm(overlaps) < 1e-7:
+        if (lengths(overlaps) + lengths(overlaps.T) < 2e-7).all():
             unit -= overlaps @ unit
             return unit
     # Householder's QR also supplies a direction for a row that is zero.

@@ -117,7 +117,8 @@ def frame_columns(
 ) -> Columns:
     """The columns of a frame. With no `style`, the numbers that are typed as text settle it."""
     named = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    names, notes = distinct_names(frame.columns) if named else (made_up_names(frame.shape[1]), [])
+    headers = frame.columns.tolist()
+    names, notes = distinct_names(headers) if named else (made_up_names(len(headers)), [])
     dtypes = frame.dtypes.tolist()
     plain = [dtype for dtype in dtypes if isinstance(dtype, np.dtype) and dtype.kind in "iuf"]
     commonest = max(dict.fromkeys(plain), key=plain.count, default=None)

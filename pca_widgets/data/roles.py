@@ -19,7 +19,7 @@ _MOST_CLASSES = 50
 _MOST_HINTED_CLASSES = 12
 _UNNAMED = re.compile(r"Unnamed: 0(\.\d+)?|rownames|row\.names")
 _ENDS_IN_ID = re.compile(r".*([ _.-](id|Id|ID)|[a-z]I[dD])")
-_HAS_DATE = re.compile(r"(.*[ _.-])?(date|datetime|timestamp)([ _.-].*)?", re.I)
+_HAS_DATE = re.compile(r"(?<![^ _.-])(date|datetime|timestamp)(?![^ _.-])")
 _COUNTERS = ("#", "no", "no.", "nr", "nr.", "row", "obs", "번호", "序号")
 _PIXEL = re.compile(r"pixel[ _]?\d+(_\d+)?|\d+x\d+", re.I)
 
@@ -41,9 +41,10 @@ def assign_roles(
     taken = {label_name, index_name, *(picked or ())}
     free = [name for name in columns.names if name not in taken]
     reserved = {name: why for name in free if (why := _reserved(columns, name))}
+    loose = [name for name in free if name in columns.loose]
     texts = [
         name
-        for name in free
+        for name in loose
         if not (columns.is_numeric(name) or name in columns.dates or name in columns.faults)
     ]
     notes, label_notes = list(columns.notes), []
@@ -63,7 +64,7 @@ def assign_roles(
         raise DataError(f"index must be a column's name or position, or False, not {index!r}.")
 
     rest = [name for name in free if name not in (label_name, index_name)]
-    empty = {name for name in rest if _is_empty(columns, name)}
+    empty = {name for name in set(loose) - {label_name, index_name} if _is_empty(columns, name)}
     if picked is None:
         candidates = [name for name in rest if name not in reserved and name not in empty]
         for name in candidates:
@@ -217,18 +218,19 @@ def _reserved(columns: Columns, name: str) -> str | None:
     """The role that a column's name claims for it, which keeps it out of the features."""
     if not columns.named:
         return None
-    if name.casefold() in LABEL_NAMES:
+    folded = name.casefold()
+    if folded in LABEL_NAMES:
         return "label"
-    if name.casefold() in ID_NAMES:
+    if folded in ID_NAMES:
         return "id"
-    if _UNNAMED.fullmatch(name) and name in columns.names[:2]:
+    if name in columns.names[:2] and _UNNAMED.fullmatch(name):
         return "counter"
-    if _ENDS_IN_ID.fullmatch(name) and columns.is_numeric(name):
+    if folded.endswith("id") and _ENDS_IN_ID.fullmatch(name) and columns.is_numeric(name):
         return "key" if _is_whole(np.nan_to_num(columns.column(name))) else None
-    if _HAS_DATE.fullmatch(name) and columns.is_numeric(name):
+    if _HAS_DATE.search(folded) and columns.is_numeric(name):
         # Serial days, 20240131 and Unix time are all large; a day of the year is a measurement.
         return None if np.any(columns.column(name) < 10_000) else "date"
-    if name.casefold() in _COUNTERS and name == columns.names[0] and columns.is_numeric(name):
+    if folded in _COUNTERS and name == columns.names[0] and columns.is_numeric(name):
         counts = np.array_equal(columns.column(name), np.arange(1, columns.n_rows + 1))
         return "counter" if counts else None
     return None

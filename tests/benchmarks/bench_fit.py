@@ -46,9 +46,11 @@ def neighbours(pixels):
     for shape in [(2_000_000, 8), (500_000, 40), (100_000, 200), (50_000, 20)]:
         yield row("floats", measurements(*shape), 1)
     yield row("floats", measurements(6_000, 700), 4)
+    yield row("floats", measurements(8_000, 700), None)
     yield row("floats", measurements(300, 6_000), 3)
     yield row("floats", measurements(150, 30_000), 6)
     yield row("floats", measurements(250, 16_000), 6)
+    yield row("frame", pd.DataFrame(measurements(200, 20_000)).add_prefix("c"), None)
     yield row("small digits", pw.datasets.digits().values, 1, repeat=101)
     yield row("iris", pw.datasets.iris().values, 1, repeat=101)
 

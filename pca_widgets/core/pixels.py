@@ -19,7 +19,11 @@ def holds_bytes(block: NDArray[Any]) -> bool:
     if block.dtype.kind == "f":
         with np.errstate(invalid="ignore"):
             return all((part.astype(np.uint8) == part).all() for part in (block[:8], block))
-    return block.dtype == np.uint8 or bool(0 <= np.bitwise_or.reduce(block, axis=None) <= 255)
+    if block.dtype in (np.uint8, np.bool_):
+        return True
+    # Read as unsigned, a negative number is larger than any that its own type can hold.
+    unsigned = block.view(block.dtype.str.replace("i", "u"))
+    return bool(unsigned.max(initial=0) <= min(255, np.iinfo(block.dtype).max))
 
 
 def byte_products(p: int, blocks: Iterable[NDArray[Any]]) -> tuple[int, Floats, Floats] | None:

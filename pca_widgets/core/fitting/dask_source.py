@@ -72,6 +72,9 @@ class DaskSource:
     def load(self) -> Floats:
         return np.concatenate(self._read(floats, list, "Reading rows"))
 
+    def unchecked(self) -> "DaskSource":
+        return self  # A graph may give other numbers each time that it is computed.
+
     def _read(self, leaf: Callable[[Any], Any], join: Callable[..., Any], description: str) -> Any:
         """Apply ``leaf`` to each chunk and join the results, recording or checking the chunks."""
         chunks = self.values.to_delayed().ravel()

@@ -48,7 +48,7 @@ def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) ->
         source = open_source(table.values)
         moments, centered = measure(source)
     check_spread(moments, table.feature_names)
-    found = decompose(source, moments, centered, standardize, ddof)
+    found = decompose(source.unchecked(), moments, centered, standardize, ddof)
     return Solution(_detached(table, source), source, moments, standardize, ddof, missing, *found)
 
 

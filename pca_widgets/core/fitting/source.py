@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from copy import copy
 from functools import partial
 from typing import Any, Protocol
 
@@ -63,6 +64,9 @@ class Source(Protocol):
     def load(self) -> Floats:
         """All rows as a float64 array. It is read-only unless it is the caller's to change."""
 
+    def unchecked(self) -> "Source":
+        """The same rows, for a pass in the very call that recorded them, which needs no check."""
+
 
 class ArraySource:
     """A `Source` for an array, a memory-mapped array or a sparse matrix."""
@@ -75,14 +79,15 @@ class ArraySource:
             if not values.has_canonical_format:  # SciPy would tidy the user's matrix in place.
                 values = values.copy()
                 values.sum_duplicates()
-        self.copied = (values.data if is_sparse(values) else values).nbytes <= COPIED_BYTES
+        copied = (values.data if is_sparse(values) else values).nbytes <= COPIED_BYTES
         if is_sparse(values):
-            self.values = values.copy() if self.copied else values
+            self.values = values.copy() if copied else values
         else:
-            self.values = read_only(np.array(values, order="C") if self.copied else values)
+            self.values = read_only(np.array(values, order="C") if copied else values)
         n, p = values.shape
         self._order = order_of(self.values)
         self._step = block_rows(n, p) if n > p else WIDE_ROWS
+        self._watched = not copied
         self._prints: dict[int, int] = {}
 
     @property
@@ -115,13 +120,18 @@ class ArraySource:
         return out
 
     def take(self, index: NDArray[np.intp]) -> Any:
-        if not self.copied:
+        if self._watched:
             self._check((np.flatnonzero(np.bincount(index // self._step)) * self._step).tolist())
         return self.values[index]
 
     def load(self) -> Floats:
         self._check(range(0, self.shape[0], self._step))
         return floats(self.values)
+
+    def unchecked(self) -> "ArraySource":
+        twin = copy(self)
+        twin._watched = False
+        return twin
 
     def _parts(self) -> list[range]:
         """The starts of the blocks, in runs of equal length: the same number for each thread."""
@@ -138,7 +148,7 @@ class ArraySource:
 
     def _block(self, start: int) -> Any:
         block = self.values[start : start + self._step]
-        if self.copied:
+        if not self._watched:
             return block
         if not is_sparse(block):
             block = np.asarray(block, order=self._order)

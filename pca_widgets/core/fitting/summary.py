@@ -119,12 +119,17 @@ def _summarize_by_margin(
     """Summarize the rows with an empty margin on the other columns only, and the rest in full."""
     p, inner = len(origin), np.flatnonzero(~margin)
     reaching: list[NDArray[np.bool_]] = []
+    kept: list[NDArray[np.uint8]] = []
 
     def inner_blocks() -> Iterator[NDArray[Any]]:
         reaching.clear()
+        kept.clear()
         for block in blocks():
             narrow = block.astype(np.uint8, copy=False) if holds_bytes(block) else block
-            reaching.append(((narrow != 0) & margin).any(axis=1))
+            filled = narrow != 0
+            reaching.append(np.logical_and(filled, margin, out=filled).any(axis=1))
+            if narrow.dtype == np.uint8:  # Small enough to keep, which spares a scattered read.
+                kept.append(narrow[reaching[-1]])
             if order_of(narrow) == "C":  # Pick first along the axis that copies whole runs.
                 yield narrow[~reaching[-1]].take(inner, axis=1)
             else:
@@ -135,6 +140,8 @@ def _summarize_by_margin(
     padded.origin[inner], padded.offset[inner] = small.origin, small.offset
     padded.scatter[np.ix_(inner, inner)] = small.scatter
     others = np.flatnonzero(np.concatenate(reaching))
+    if len(kept) == len(reaching):
+        rows, others = np.concatenate(kept), np.arange(len(others))
     groups = [others[start : start + EXACT_ROWS] for start in range(0, len(others), EXACT_ROWS)]
     return merge(padded, _summarize_dense(origin, lambda: (rows[group] for group in groups)))
 

@@ -58,6 +58,16 @@ def test_swapped_rows_are_noticed_and_what_needs_no_rows_still_works():
         result.with_options(standardize=True).project(2)
 
 
+def test_a_refit_that_reads_the_rows_again_notices_an_edit():
+    data = noise(40_000, 8)
+    data[:, 0] = data[:, 1] + data[:, 2]
+    result = pw.fit_pca(data)
+    assert result.rank == 7
+    data[5, 0] += 1
+    with pytest.raises(ValueError, match="changed after the fit"):
+        result.with_options(standardize=True)
+
+
 def test_edits_of_wide_and_sparse_data_are_noticed():
     wide, thin = noise(20, 20_000), sparse.csr_array(noise(40_000, 8))
     results = pw.fit_pca(wide), pw.fit_pca(thin)

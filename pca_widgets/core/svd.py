@@ -28,7 +28,8 @@ class SVDResult:
     Attributes
     ----------
     singular_values : array of shape (m,)
-        Descending. Those within rounding of zero are exactly zero.
+        Descending. Each holds nine digits, or is off by only a rounding of the largest.
+        Those within rounding of zero are exactly zero.
     matrix : Matrix
         What was decomposed: its ``values`` are a float64 copy of the input.
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial, reduce
-from itertools import pairwise, starmap
+from itertools import chain, pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh, orient
 from pca_widgets.core.fitting.moments import Moments
+from pca_widgets.core.progress import progress
 from pca_widgets.core.threads import one_blas_thread
 
 ORTHOGONAL = 1e-5
@@ -18,6 +19,9 @@ ORTHOGONAL = 1e-5
 
 THREADED_CELLS = 2**20
 """Below this many numbers, threads only add delay."""
+
+SLAB_CELLS = 2**25
+"""The most numbers in one step of the progress bar."""
 
 Share = Callable[[Callable[[slice], Any], int], list[Any]]
 """Cuts a length into runs, and returns a function's result for each run."""
@@ -57,14 +61,16 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
 def _into_axes(rows: Floats, loudness: Floats, share: Share) -> tuple[Floats, int]:
     """Turn the first rows into axes. Returns the sums of squares (n,), and how many are axes."""
     squares = np.zeros(len(rows))
-    done, (end, p) = 0, rows.shape
+    done, end = 0, len(rows)
     while done < end:
         # With rows = U S V', the rows of U' rows are the axes times their singular values.
         active = rows[done:end]
-        values, turn = descending_eigh(reduce(np.add, share(partial(_gram, active), p)))
+        grams = (share(partial(_gram, slab), slab.shape[1]) for slab in _slabs(active, "Fitting"))
+        values, turn = descending_eigh(reduce(np.add, chain.from_iterable(grams)))
         split = int(np.count_nonzero(values > ORTHOGONAL * values[0]))
         turn[:, :split] /= np.sqrt(values[:split])
-        share(partial(_turn_in_place, turn.T, active), p)
+        for slab in _slabs(active, "Finding axes"):
+            share(partial(_turn_in_place, turn.T, slab), slab.shape[1])
         squares[done : done + split] = values[:split]
         done += split
         # What the largest drowned is solved in the next round, unless it is only rounding.
@@ -90,6 +96,15 @@ def _center(raw: Floats, rows: Floats) -> Floats:
             if (n * offset**2 <= 1e6 * squares).all():
                 break
     return np.array([mean, squares])
+
+
+def _slabs(rows: Floats, description: str) -> Iterator[Floats]:
+    width = SLAB_CELLS // len(rows)
+    starts = range(0, rows.shape[1], width)
+    with progress(len(starts), description) as step:
+        for start in starts:
+            yield rows[:, start : start + width]
+            step()
 
 
 def _gram(rows: Floats, run: slice) -> Floats:

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import pca_widgets as pw
+from pca_widgets.core import progress
 from pca_widgets.core.fitting import source, wide
 from tests.core.oracle import assert_matches_svd, centered
 
@@ -24,7 +25,8 @@ def _many_parts(monkeypatch):
     """Make tables of a size that tests can afford take the path of large ones."""
     for name in ("COPIED_BYTES", "THREADED_WORK", "PART_CELLS"):
         monkeypatch.setattr(source, name, 50_000)
-    monkeypatch.setattr(wide, "THREADED_CELLS", 50_000)
+    for name in ("THREADED_CELLS", "SLAB_CELLS"):
+        monkeypatch.setattr(wide, name, 50_000)
 
 
 def hard(kind, n, p):
@@ -96,6 +98,13 @@ def test_rows_are_read_back_from_every_container(shape, container):
     assert_allclose(result.reconstruct(min(data.shape)), data)
     assert_array_equal(result.columns([5, 2]), data[:, [5, 2]])
     assert_array_equal(result.rows(index), data[index])
+
+
+@pytest.mark.parametrize("shape", ["tall", "wide"])
+def test_a_long_fit_shows_progress(shape, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    pw.fit_pca(np.random.default_rng(0).normal(size=SHAPES[shape]))
+    assert "Fitting" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i2", "i8", "u8", "f2", "f4", "f8", ">f8"])

@@ -41,12 +41,6 @@ def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
     return values[order], vectors[:, order]
 
 
-def lengths(rows: Floats) -> Floats:
-    """The length (k,) of each row of an array (k, p)."""
-    squares: Floats = np.vecdot(rows, rows)
-    return np.sqrt(squares)
-
-
 def leading_signs(axes: Floats) -> Floats:
     """The sign (k,) that makes the largest entry of each row of ``axes`` (k, p) positive.
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, descending_eigh, lengths
+from pca_widgets.core.eigen import Floats, descending_eigh
 from pca_widgets.core.pixels import MIDDLE, byte_products
 
 STEPS = 24
@@ -57,5 +57,5 @@ def _largest(gram: Floats, least: float) -> tuple[Floats, Floats, Floats]:
     values, turn = descending_eigh(images @ probes.T)
     vectors = turn.T @ probes
     residuals = turn.T @ images - values[:, None] * vectors
-    settled = (values > least) & (lengths(residuals) < 1e-14 * values[0])
+    settled = (values > least) & (np.linalg.norm(residuals, axis=1) < 1e-14 * values[0])
     return values[settled], vectors[settled], residuals[settled]

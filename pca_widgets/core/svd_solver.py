@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats, leading_signs, lengths
+from pca_widgets.core.eigen import Floats, leading_signs
 from pca_widgets.core.svd_gram import gram_eigh
 from pca_widgets.core.threads import one_blas_thread
 
@@ -106,7 +106,7 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
     # The length of a row of Uᵀ A is a singular value too. Its error is the square of the error in
     # the vector, so it is far more exact than the root of a small eigenvalue.
     rows = basis[exact:] @ a
-    values[exact:] = lengths(rows)
+    values[exact:] = np.linalg.norm(rows, axis=1)
     if count < len(a):
         # Rounding leaves a trace of the long rows in the short ones, which would pass for singular
         # values. Turn it out: this is a rotation, but for the cube of a tiny angle.
@@ -116,7 +116,7 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
         head += angle.T @ (tail - trace / 2)
         tail -= trace + angle @ angle.T @ tail / 2
         rows -= trace @ a
-        values[count:] = lengths(rows)
+        values[count:] = np.linalg.norm(rows, axis=1)
         if np.linalg.norm(rows) > floor:
             # On their own, the short rows are no longer small beside anything.
             values[count:], turn = split(rows, floor)
@@ -126,12 +126,12 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
 
 def unit_rows(rows: Floats) -> Floats:
     """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set."""
-    sizes = lengths(rows)
+    sizes = np.linalg.norm(rows, axis=1)
     if (sizes > 1e-6 * sizes.max(initial=0)).all():
-        unit = rows / sizes[:, None]
+        unit: Floats = rows / sizes[:, None]
         overlaps = np.tril(unit @ unit.T, -1)
         # One step of Gram-Schmidt leaves the square of the overlaps.
-        if (lengths(overlaps) + lengths(overlaps.T) < 2e-7).all():
+        if (np.linalg.norm(overlaps, axis=0) + np.linalg.norm(overlaps, axis=1) < 2e-7).all():
             unit -= overlaps @ unit
             return unit
     # Householder's QR also supplies a direction for a row that is zero.

@@ -1,5 +1,6 @@
-"""Every task of the project. Run ``python noxfile.py --list``; it needs only Python and pip."""
+"""Every task of the project. Run ``python noxfile.py --list`` to list them."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,22 +12,21 @@ if __name__ == "__main__":
     runner = ROOT / ".nox" / "runner"
     if not (runner / "nox").exists():
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(runner)]
-        subprocess.run([*pip, "nox>=2025.11.12", "uv"], check=True)
+        subprocess.run([*pip, "nox>=2026.12.24", "uv"], check=True)
     sys.path.insert(0, str(runner))
 
 import nox  # noqa: E402
 
-nox.needs_version = ">=2025.11.12"
+nox.needs_version = ">=2026.12.24"
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.download_python = "never"
 nox.options.reuse_venv = "yes"
 
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
-OLDEST, *_, NEWEST = nox.project.python_versions(PROJECT)
 SITE = ROOT / "docs" / "_build" / "html"
 NODE = ROOT / ".nox" / "node"
 #: Exact versions, so that a new release with new rules cannot fail an unchanged project.
-NPM_PACKAGES = ("@biomejs/biome@2.6.12", "axe-core@4.14.1", "typescript@7.1.2")
+NPM_PACKAGES = ("@biomejs/biome@2.6.12", "axe-core@4.14.2", "typescript@7.1.2")
 
 
 def install(session: nox.Session, *groups: str, also: tuple[str, ...] = ("-e", ".[dask]")) -> None:
@@ -37,24 +37,16 @@ def install(session: nox.Session, *groups: str, also: tuple[str, ...] = ("-e", "
 
 
 def install_npm_packages(session: nox.Session) -> None:
-    """Install the JavaScript tools, with the Node.js of the ``node`` group."""
+    """Install the JavaScript tools with the Node.js on PATH."""
+    if not shutil.which("npm"):
+        version = (ROOT / ".node-version").read_text(encoding="utf-8").strip()
+        session.error(f"This session needs Node.js {version} on PATH. Install it first.")
     options = ["--prefix", str(NODE), "--no-package-lock", "--no-audit", "--prefer-offline"]
-    session.run_install("npm", "install", *options, "--save-exact", *NPM_PACKAGES, silent=True)
+    session.run_install("npm", "install", *options, *NPM_PACKAGES, silent=True, external=True)
 
 
 def run_npm_tool(session: nox.Session, *command: str) -> None:
-    session.run("npm", "exec", "--prefix", str(NODE), "--no", "--", *command)
-
-
-def run_tests(session: nox.Session) -> None:
-    everything = [
-        "--numprocesses=auto",
-        "--maxprocesses=4",
-        "--dist=worksteal",
-        "--doctest-modules",
-    ]
-    everything += ["pca_widgets", "tests", "--ignore=tests/browser"]
-    session.run("pytest", *(session.posargs or everything))
+    session.run("npm", "exec", "--prefix", str(NODE), "--no", "--", *command, external=True)
 
 
 def build_site(session: nox.Session) -> None:
@@ -97,7 +89,9 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the tests that need no browser, and the docstrings' examples; pytest takes `-- ARGS`."""
     install(session, "test")
-    run_tests(session)
+    shared_out = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+    everything = ["--doctest-modules", "pca_widgets", "tests", "--ignore=tests/browser"]
+    session.run("pytest", *(session.posargs or [*shared_out, *everything]))
 
 
 @nox.session
@@ -145,23 +139,6 @@ def package(session: nox.Session) -> None:
     install(session, "package", also=())
     session.run("uv", "build", "--clear")
     session.run("pytest", "tests/package", *session.posargs)
-
-
-@nox.session(default=False, python=OLDEST)
-def oldest(session: nox.Session) -> None:
-    """Run the tests on the oldest Python, with the lowest declared version of each dependency."""
-    project = PROJECT["project"]
-    declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
-    lowest = [line.replace(">=", "==") for line in declared]
-    # Later ones warn about how the old matplotlib and scikit-learn use them.
-    install(session, "test", also=("-e", ".", *lowest, "pyparsing<3.3", "pytest<9.1"))
-    run_tests(session)
-
-
-@nox.session(default=False, python=NEWEST)
-def newest(session: nox.Session) -> None:
-    """Run the tests on the newest Python that the package declares."""
-    tests(session)
 
 
 if __name__ == "__main__":

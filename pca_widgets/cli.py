@@ -164,7 +164,7 @@ def _run_svd(options: argparse.Namespace, page: Path) -> None:
     _print_shares("rank ", "singular value", squares**0.5, squares / (squares.sum() or 1))
 
 
-def _scores(result: "pw.PCAResult") -> "pd.DataFrame":
+def _scores(result: pw.PCAResult) -> pd.DataFrame:
     import pandas as pd
 
     frame = pd.DataFrame(result.scores, columns=[f"PC{j + 1}" for j in range(result.n_components)])
@@ -182,9 +182,7 @@ def _print_notes(size: str, notes: Sequence[str]) -> None:
         print(f"- {_in_command_words(note)}")
 
 
-def _print_shares(
-    prefix: str, heading: str, values: "NDArray[Any]", shares: "NDArray[Any]"
-) -> None:
+def _print_shares(prefix: str, heading: str, values: NDArray[Any], shares: NDArray[Any]) -> None:
     print(f"\n{'':8}{heading:>16}{'share':>9}{'cumulative':>12}")
     rows = zip(values[:_MOST_TABLE_ROWS], shares, shares.cumsum(), strict=False)
     for number, (value, share, total) in enumerate(rows, 1):

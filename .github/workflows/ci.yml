@@ -22,17 +22,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { python: "3.11", sessions: lint types tests }
-          - { python: "3.11", sessions: docs browser, site: true }
-          - { python: "3.11", sessions: package oldest }
-          - { python: "3.13", sessions: newest }
+          - { sessions: lint types tests }
+          - { sessions: docs browser, site: true }
+          - { sessions: package }
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: .node-version
       - name: Install a font for the figures with Japanese names
         run: sudo apt-get update -qq && sudo apt-get install -qq fonts-noto-cjk
       - run: python noxfile.py -s ${{ matrix.sessions }}

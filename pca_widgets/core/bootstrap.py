@@ -1,7 +1,5 @@
 """How much the eigenvalues and loadings would vary in another sample of rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING

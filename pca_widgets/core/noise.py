@@ -1,7 +1,5 @@
 """The eigenvalues that chance alone gives: the simulation behind parallel analysis."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary

@@ -1,7 +1,5 @@
 """How far each row lies from the rest, within the kept components and outside them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any

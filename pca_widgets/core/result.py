@@ -59,7 +59,7 @@ class PCAResult(Fields):
             f"{self.variance_ratio[: self.n_components].sum():.1%} of the variance)"
         )
 
-    def with_components(self, n_components: Count) -> "PCAResult":
+    def with_components(self, n_components: Count) -> PCAResult:
         """The same fit, keeping a count, a fraction of the variance, a rule's choice, or all."""
         m = len(self.eigenvalues)
         check_count(n_components, m)
@@ -71,7 +71,7 @@ class PCAResult(Fields):
             n_components = count_for_fraction(self.eigenvalues, n_components)
         return PCAResult(self._solution, m if n_components is None else int(n_components))
 
-    def with_options(self, *, standardize: bool = _SAME, ddof: int | None = _SAME) -> "PCAResult":
+    def with_options(self, *, standardize: bool = _SAME, ddof: int | None = _SAME) -> PCAResult:
         """The fit of the same rows with another ``standardize`` or ``ddof``, and the same k."""
         standardize = self.standardize if standardize is _SAME else standardize
         ddof = self.ddof if ddof is _SAME else ddof
@@ -79,7 +79,7 @@ class PCAResult(Fields):
         solution = solve_again(self._solution, standardize=bool(standardize), ddof=ddof)
         return PCAResult(solution, self.n_components)
 
-    def with_signs(self, flips: Sequence[int]) -> "PCAResult":
+    def with_signs(self, flips: Sequence[int]) -> PCAResult:
         """The same fit with the axes at these positions (0 for PC1) turned around."""
         m = len(self.eigenvalues)
         if not all(is_whole(i) and 0 <= i < m for i in flips):
@@ -90,7 +90,7 @@ class PCAResult(Fields):
             replace(self._solution, axes=self._solution.axes * signs), self.n_components
         )
 
-    def aligned_to(self, other: "PCAResult") -> "PCAResult":
+    def aligned_to(self, other: PCAResult) -> PCAResult:
         """The same fit with each axis pointing as ``other``'s does, on the features they share."""
         theirs = {name: j for j, name in enumerate(other.feature_names)}
         shared = [(i, theirs[name]) for i, name in enumerate(self.feature_names) if name in theirs]
@@ -126,19 +126,19 @@ class PCAResult(Fields):
         rebuilt += self.mean
         return rebuilt
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """A frame with each component's ``eigenvalue``, ``share`` and ``cumulative`` share."""
         from pca_widgets.core.fitting.frames import summary_frame
 
         return summary_frame(self)
 
-    def frame(self, name: str) -> "pd.DataFrame":
+    def frame(self, name: str) -> pd.DataFrame:
         """A field, such as ``"scores"`` or ``"loadings"``, with its row and column names."""
         from pca_widgets.core.fitting.frames import field_frame
 
         return field_frame(self, name)
 
-    def outliers(self, k: int | None = None) -> "Outliers":
+    def outliers(self, k: int | None = None) -> Outliers:
         """Each row's Hotelling's T² and residual for ``k`` components, with their limits."""
         from pca_widgets.core.outliers import outliers
 
@@ -152,7 +152,7 @@ class PCAResult(Fields):
 
     def bootstrap(
         self, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
-    ) -> "Bootstrap":
+    ) -> Bootstrap:
         """Bootstrap intervals at this ``level`` for the eigenvalues and loadings."""
         from pca_widgets.core.bootstrap import bootstrap
 

@@ -1,7 +1,5 @@
 """Rules for how many components to keep. Each sets a bar for every eigenvalue to clear."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

@@ -35,7 +35,7 @@ class Solution:
         return typeset.to_html(self.steps)
 
 
-def question(task: "Exercise") -> Section:
+def question(task: Exercise) -> Section:
     """Return the question."""
     n, p = task.data.shape
     hint = [f"Hint: one eigenvalue is {task.eigenvalues[-1]}."] if p == 3 else []
@@ -51,7 +51,7 @@ def question(task: "Exercise") -> Section:
     )
 
 
-def worked_steps(task: "Exercise") -> list[Section]:
+def worked_steps(task: Exercise) -> list[Section]:
     """Return the solution."""
     steps: dict[str, list[Math | str]] = {
         "Mean": _mean(task),
@@ -68,7 +68,7 @@ def worked_steps(task: "Exercise") -> list[Section]:
     return [Section(f"Solution to exercise {task.seed}", []), *numbered]
 
 
-def _differences(task: "Exercise") -> list[list[str]]:
+def _differences(task: Exercise) -> list[list[str]]:
     return [[f"{x} − {m}" for x, m in zip(row, task.mean, strict=True)] for row in task.data]
 
 
@@ -88,7 +88,7 @@ def _sum(terms: list[tuple[int, str]]) -> str:
     return text or "0"
 
 
-def _mean(task: "Exercise") -> list[Math | str]:
+def _mean(task: Exercise) -> list[Math | str]:
     n = len(task.data)
     lines = [
         math(f"m_{j} = ", fraction(" + ".join(map(str, column)), str(n)), f" = {mean}")
@@ -97,7 +97,7 @@ def _mean(task: "Exercise") -> list[Math | str]:
     return [f"Add up each column and divide by $n = {n}$.", *lines]
 
 
-def _covariance(task: "Exercise") -> list[Math | str]:
+def _covariance(task: Exercise) -> list[Math | str]:
     n, p = task.data.shape
     blocks: list[Math | str] = [
         f"Multiply two columns of $Z$ row by row, add up, and divide by $n − 1 = {n - 1}$."
@@ -122,7 +122,7 @@ def _polynomial(roots: list[int]) -> str:
     )
 
 
-def _eigenvalues(task: "Exercise") -> list[Math | str]:
+def _eigenvalues(task: Exercise) -> list[Math | str]:
     c, values = task.covariance, task.eigenvalues.tolist()
     p = len(values)
     shifted = [[f"{c[i, j]}{' − λ' * (i == j)}" for j in range(p)] for i in range(p)]
@@ -173,7 +173,7 @@ def _over_length(vector: Integers, direction: Integers, decimals: int) -> Math:
     return math(fraction("1", _length(direction)), column, sign, decimal)
 
 
-def _eigenvectors(task: "Exercise") -> list[Math | str]:
+def _eigenvectors(task: Exercise) -> list[Math | str]:
     p = len(task.directions)
     unknowns = ", ".join(_UNKNOWNS[:p])
     blocks: list[Math | str] = [
@@ -204,7 +204,7 @@ def _independent(rows: Integers) -> list[Integers]:
     return kept
 
 
-def _scores(task: "Exercise") -> list[Math | str]:
+def _scores(task: Exercise) -> list[Math | str]:
     first, direction = task.centered[0], task.directions[:, 0]
     products = " + ".join(
         f"{_factor(z)} · {_factor(v)}" for z, v in zip(first, direction, strict=True)

@@ -1,7 +1,5 @@
 """The singular value decomposition of a matrix or an image."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any

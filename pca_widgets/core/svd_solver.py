@@ -3,16 +3,12 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats, leading_signs
 from pca_widgets.core.svd_gram import gram_eigh
 from pca_widgets.core.threads import one_blas_thread
-
-Item = TypeVar("Item")
-Out = TypeVar("Out")
 
 DIRECT = 64
 """Up to this many rows, LAPACK's own SVD is quick enough."""
@@ -54,7 +50,7 @@ class Split:
         return (ut * signs).T, vt * signs
 
 
-def each_channel(
+def each_channel[Item, Out](
     function: Callable[[Item], Out], channels: Sequence[Item], cells: int
 ) -> list[Out]:
     """Apply ``function`` to every channel, side by side where their ``cells`` repay threads."""

@@ -6,12 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pca_widgets.core.progress import progress
-
-Item = TypeVar("Item")
-Out = TypeVar("Out")
 
 # BLAS's thread count belongs to the whole process, so one caller at a time may change it.
 _IN_USE = threading.Lock()
@@ -46,7 +43,7 @@ def one_blas_thread() -> Iterator[int]:
         yield count
 
 
-def thread_each(
+def thread_each[Item, Out](
     function: Callable[[Item], Out],
     items: Sequence[Item],
     receive: Callable[[Out], object],
@@ -72,7 +69,7 @@ def thread_each(
             step()
 
 
-def thread_map(
+def thread_map[Item, Out](
     function: Callable[[Item], Out], items: Sequence[Item], description: str
 ) -> list[Out]:
     """``[function(item) for item in items]``, computed as in `thread_each`."""

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from pca_widgets.data.errors import DataError, quoted
+from pca_widgets.data.errors import DataError
+from pca_widgets.text.phrases import quoted
 
 MISSING_TEXT = frozenset({"", "NA", "N/A", "n/a", "#N/A", "?", "NaN", "nan", "NULL", "null"})
 # Among words these may be real values, such as a dose of "none" or a test result of "-".

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.cells import tidy
-from pca_widgets.data.errors import DataError, listed, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import listed, quoted
 
 NUMERIC_KINDS = "biuf"
 _MOST_DENSE_CELLS = 10_000_000
@@ -72,12 +73,12 @@ class Columns:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> "Columns":
+    def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> Columns:
         """The columns of one numeric array."""
         return cls(names, block, names, named=named)
 
     @classmethod
-    def of_table(cls, table: Table) -> "Columns":
+    def of_table(cls, table: Table) -> Columns:
         """The features, label and extras of a table."""
         columns = cls.of_block(table.values, list(table.feature_names), named=table.named)
         columns.loose = dict(table.extras)

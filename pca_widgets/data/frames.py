@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from pca_widgets.data import cells
 from pca_widgets.data.columns import NUMERIC_KINDS, Columns, distinct_names, made_up_names
-from pca_widgets.data.errors import DataError, counted, listed, quoted
+from pca_widgets.data.errors import DataError
+from pca_widgets.text.phrases import counted, listed, quoted
 
 _NUMBER_TYPES = (numbers.Real, Decimal, np.bool_)
 _TRUTH = {"true": 1.0, "false": 0.0}
@@ -29,7 +30,7 @@ class _Mixed:
     values: list[Any]
 
     @classmethod
-    def of(cls, series: "pd.Series[Any]") -> "_Mixed":
+    def of(cls, series: pd.Series[Any]) -> _Mixed:
         try:
             codes, values = pd.factorize(series)
         except TypeError:  # Lists and dicts have no hash.
@@ -96,7 +97,7 @@ class _Mixed:
         return _TRUTH[text.lower()] if self.is_truth else style.read(text)
 
 
-def plain_array(series: "pd.Series[Any] | pd.Index[Any]") -> NDArray[Any]:
+def plain_array(series: pd.Series[Any] | pd.Index[Any]) -> NDArray[Any]:
     """A column in NumPy's own types, where missing is NaN, NaT or None."""
     dtype = series.dtype
     if isinstance(dtype, pd.DatetimeTZDtype):
@@ -153,7 +154,7 @@ def frame_columns(
     return columns
 
 
-def _index_names(index: "pd.Index[Any]") -> NDArray[Any] | None:
+def _index_names(index: pd.Index[Any]) -> NDArray[Any] | None:
     if index.equals(pd.RangeIndex(len(index))):
         return None
     if isinstance(index, pd.MultiIndex):

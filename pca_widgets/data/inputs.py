@@ -16,9 +16,10 @@ from pca_widgets.data.columns import (
     is_sparse,
     made_up_names,
 )
-from pca_widgets.data.errors import DataError, counted, listed
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.roles import assign_roles, repick
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted, listed
 
 
 def as_table(

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.columns import dense, is_dask, is_sparse
-from pca_widgets.data.errors import DataError, counted, joined, listed, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted, joined, listed, quoted
 
 MISSING = ("drop", "mean", "error")
 _BLOCK_CELLS = 1 << 20

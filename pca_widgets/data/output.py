@@ -52,7 +52,7 @@ def spreadsheet_safe(text: str) -> str:
     return f"'{text}" if is_formula else text
 
 
-def csv_text(frame: "pd.DataFrame", *, index: bool | None = None) -> str:
+def csv_text(frame: pd.DataFrame, *, index: bool | None = None) -> str:
     """A frame as CSV in which all text stays text. By default an index of 0, 1, 2... is omitted."""
     import pandas as pd
 

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.columns import Columns, dense
-from pca_widgets.data.errors import DataError, listed, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import listed, quoted
 
 LABEL_NAMES = ("class", "label", "target")
 ID_NAMES = ("id", "index")

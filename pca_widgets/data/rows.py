@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pca_widgets.data import cells, limits
-from pca_widgets.data.errors import DataError, counted, listed, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.header import (
     COLUMNS_SEEN,
     find_start,
@@ -19,6 +19,7 @@ from pca_widgets.data.header import (
     without_comment_mark,
 )
 from pca_widgets.data.roles import LABEL_NAMES
+from pca_widgets.text.phrases import counted, listed, quoted
 
 HEAD_ROWS = 300
 _HEAD_CELLS = 20_000

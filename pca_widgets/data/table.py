@@ -61,7 +61,7 @@ class Table:
     column_order: tuple[str, ...] = ()
     role_notes: tuple[str, ...] = ()
 
-    def take(self, rows: ArrayLike | slice) -> "Table":
+    def take(self, rows: ArrayLike | slice) -> Table:
         """The table of some rows, with their names, labels and positions.
 
         Parameters

@@ -11,10 +11,11 @@ import pandas as pd
 
 from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError, listed, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.frames import frame_columns
 from pca_widgets.data.header import used_width
 from pca_widgets.data.rows import find_body, without_bare_total
+from pca_widgets.text.phrases import listed, quoted
 
 
 def read_workbook(

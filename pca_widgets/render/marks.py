@@ -1,7 +1,7 @@
 """Draws each kind of mark with matplotlib. A function returns its legend entries."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -18,7 +18,7 @@ from pca_widgets.views.colors import GROUPS
 from pca_widgets.views.values import State
 from pca_widgets.views.words import number
 
-Entries: TypeAlias = list[tuple[Any, Any]]
+type Entries = list[tuple[Any, Any]]
 _SHAPES = "o^sDv"
 #: More points than this are pixels in a vector file, and are drawn in their own order.
 _MOST_SHAPES = 5000

@@ -10,7 +10,7 @@ from PIL import Image
 
 from pca_widgets.core.code import svd_steps
 from pca_widgets.core.svd import SVDResult
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.arrays import lossless, slim
 from pca_widgets.views.colors import DIVERGING, GREYS
 from pca_widgets.views.controls import Slider

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_widgets.core.sweeps import Point, SweepResult
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.arrays import slim
 from pca_widgets.views.colors import BLUES, GREYS, GROUPS, ramp
 from pca_widgets.views.marks import Cells, Line, Points, Rule

@@ -1,18 +1,18 @@
 """Around the panels of `SweepWidget`: its controls, its progress and its words."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from pca_widgets.core.sweeps import Point, SweepResult
 from pca_widgets.core.sweeps.result import OPTIMISTIC
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Button, Entry, Progress, Select, Slider, Toggle
 from pca_widgets.views.scene import Page, Scene
 from pca_widgets.views.sweep import MODEL, NEIGHBORS, K, SweepView, controls_at
 from pca_widgets.views.values import Value, choose, join
 from pca_widgets.views.words import percent
 
-Activity: TypeAlias = Literal["idle", "running", "stopping"]
+type Activity = Literal["idle", "running", "stopping"]
 _MOST_BETWEEN = 8
 
 

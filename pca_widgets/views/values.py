@@ -7,17 +7,17 @@ tables. ``frontend/values.js`` evaluates the same operations in the browser.
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.views.words import number
 
-Value: TypeAlias = Any
+type Value = Any
 """A constant, an array, an `Expr`, or a list or scene node that holds these."""
 
-State: TypeAlias = Mapping[str, Any]
+type State = Mapping[str, Any]
 """Each control's value, by name."""
 
 
@@ -25,7 +25,7 @@ class NotSentError(LookupError):
     """The controls ask for a part of the data that this scene does not carry."""
 
 
-def _operator(op: str, *, swap: bool = False) -> Callable[["Expr", Value], "Expr"]:
+def _operator(op: str, *, swap: bool = False) -> Callable[[Expr, Value], Expr]:
     return lambda self, other: Expr(op, (other, self) if swap else (self, other))
 
 

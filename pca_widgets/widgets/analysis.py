@@ -9,9 +9,9 @@ import numpy as np
 from pca_widgets.core.eigen import leading_signs
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
-from pca_widgets.data.errors import counted
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.pca.sample import Sample
 
 
@@ -32,7 +32,7 @@ class Analysis:
     _samples: dict[bool, Sample] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: Table, missing: str, **options: Any) -> "Analysis":
+    def of(cls, table: Table, missing: str, **options: Any) -> Analysis:
         """Fit a table. The widget says on its Data stage which rows were left out."""
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Left out .* missing values")
@@ -56,7 +56,7 @@ class Analysis:
 
     def refit(
         self, features: list[str], label: str | None, left_out: list[int], standardize: bool
-    ) -> "Analysis":
+    ) -> Analysis:
         """The analysis of other columns or rows. A column in both roles keeps the newer one."""
         if (features, label) == self.columns and left_out == self.left_out:
             return self

@@ -172,7 +172,7 @@ class SceneWidget(anywidget.AnyWidget):
         else:
             self._error = ""
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """A matplotlib figure of what the widget now shows."""
         import matplotlib.pyplot as plt
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
-from pca_widgets.data.errors import DataError, counted, listed
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted, listed
 from pca_widgets.views.geometry import geometry_scene
 from pca_widgets.views.geometry_measures import VIEWS, direction, frame_for, measures
 from pca_widgets.views.geometry_words import script

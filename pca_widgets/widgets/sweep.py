@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from pca_widgets.core.sweeps import SweepResult, plan_sweep
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.sweep_page import around, opening, sweep_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
@@ -147,7 +147,7 @@ class SweepWidget(SceneWidget):
         if hasattr(self, "_work"):
             self._work.stop()
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """A matplotlib figure of what the widget shows, once the work under way is over."""
         _ = self.result
         return super().plot()

@@ -59,7 +59,7 @@ def dask_ml_seconds(values):
         return timed(lambda: DaskPCA(svd_solver="full").fit(values), repeat=1, warmup=0), ""
     except ImportError:
         return None, "install dask-ml to time the peer"
-    except (MemoryError, KilledWorker):
+    except MemoryError, KilledWorker:
         return None, "dask-ml runs out of memory"
 
 

@@ -28,7 +28,7 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
     try:
         array = np.asarray(_unlabelled(answer, names))
         values = array.astype(complex)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise UnreadableError(
             "This is not a table of numbers. Check that every row has the same length and that "
             "every entry is a number. Write a fraction as 7 / 3, with no quotes."

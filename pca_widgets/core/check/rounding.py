@@ -47,7 +47,7 @@ class Written:
     noise: float = DOUBLE_NOISE
 
     @cached_property
-    def transposed(self) -> "Written":
+    def transposed(self) -> Written:
         return replace(self, values=self.values.T)
 
     @cached_property

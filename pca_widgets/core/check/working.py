@@ -79,7 +79,7 @@ class Working:
     carry: Mapping[str, Change] = field(default_factory=dict)
     spare_equation: int | None = None
 
-    def carrying(self, **changes: Change) -> "Working":
+    def carrying(self, **changes: Change) -> Working:
         """Return this working with further changes between its steps."""
         return replace(self, carry={**self.carry, **changes})
 

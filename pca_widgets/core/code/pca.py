@@ -1,7 +1,5 @@
 """The code for a PCA: a few lines for each stage, and whole scripts made of the same lines."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

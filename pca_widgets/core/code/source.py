@@ -1,7 +1,5 @@
 """The lines that put the data into a script."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The code for a low-rank approximation."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from pca_widgets.core.code.source import INLINE, array_literal

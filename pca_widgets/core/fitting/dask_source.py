@@ -72,7 +72,7 @@ class DaskSource:
     def load(self) -> Floats:
         return np.concatenate(self._read(floats, list, "Reading rows"))
 
-    def unchecked(self) -> "DaskSource":
+    def unchecked(self) -> DaskSource:
         return self  # A graph may give other numbers each time that it is computed.
 
     def _read(self, leaf: Callable[[Any], Any], join: Callable[..., Any], description: str) -> Any:
@@ -80,7 +80,7 @@ class DaskSource:
         chunks = self.values.to_delayed().ravel()
         expected = self._prints or [None] * len(chunks)
         # One task does both, so that no chunk stays in memory waiting for the other.
-        visits = list(map(dask.delayed(partial(_visit, leaf)), chunks, expected))
+        visits = list(map(dask.delayed(partial(_visit, leaf)), chunks, expected, strict=False))
         root = dask.delayed(join([visit[0] for visit in visits]))
         joined, *found = _compute(root, [visit[1] for visit in visits], description)
         self._prints = tuple(found)

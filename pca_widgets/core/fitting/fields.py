@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,10 +19,8 @@ from pca_widgets.core.fitting.solve import Solution
 from pca_widgets.core.fitting.source import RowFunction
 from pca_widgets.data.table import Table
 
-T = TypeVar("T")
 
-
-def _kept(compute: Callable[[Any], T]) -> "cached_property[T]":
+def _kept[T](compute: Callable[[Any], T]) -> cached_property[T]:
     """A cached property whose array, being shared by all who ask, refuses writes."""
 
     @wraps(compute)

@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.solve import Solution
-from pca_widgets.data.errors import joined, listed, quoted
+from pca_widgets.text.phrases import joined, listed, quoted
 
 DOMINANT_SHARE = 0.9
 """A column with this share of the unscaled variance is pointed out."""

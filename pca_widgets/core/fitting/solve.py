@@ -13,9 +13,10 @@ from pca_widgets.core.fitting.source import COPIED_BYTES, ArraySource, Source
 from pca_widgets.core.fitting.tall import tall_axes
 from pca_widgets.core.fitting.wide import center, wide_axes
 from pca_widgets.data.columns import is_dask
-from pca_widgets.data.errors import DataError, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.missing import resolve_missing
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import quoted
 
 
 @dataclass(frozen=True, eq=False)

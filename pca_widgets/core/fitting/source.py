@@ -64,7 +64,7 @@ class Source(Protocol):
     def load(self) -> Floats:
         """All rows as a float64 array. It is read-only unless it is the caller's to change."""
 
-    def unchecked(self) -> "Source":
+    def unchecked(self) -> Source:
         """The same rows, for a pass in the very call that recorded them, which needs no check."""
 
 
@@ -128,7 +128,7 @@ class ArraySource:
         self._check(range(0, self.shape[0], self._step))
         return floats(self.values)
 
-    def unchecked(self) -> "ArraySource":
+    def unchecked(self) -> ArraySource:
         twin = copy(self)
         twin._watched = False
         return twin

@@ -14,7 +14,7 @@ from pca_widgets.core.sweeps.counts import MANY_ROWS
 from pca_widgets.core.sweeps.neighbors import vote
 from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Part, Study
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 
 WORKER_START = 5.0
 """Seconds of remaining work above which starting worker processes pays, even with two cores."""

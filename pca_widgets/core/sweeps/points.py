@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 
 
 class Job(NamedTuple):

@@ -15,8 +15,8 @@ from pca_widgets.core.sweeps.code import script
 from pca_widgets.core.sweeps.engine import ModelError, finished_points
 from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Study
-from pca_widgets.data.errors import counted
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,7 +74,7 @@ class SweepResult:
         return self._study.table
 
     @property
-    def pca(self) -> "PCAResult":
+    def pca(self) -> PCAResult:
         """The PCA of all the rows, for variances and reconstructions. No score comes from it."""
         return self._study.pca
 
@@ -193,7 +193,7 @@ class SweepResult:
         cells = self._study.codes[self.tested] * size + (point or self.best).predicted
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
-    def table(self, *, folds: bool = False) -> "pd.DataFrame":
+    def table(self, *, folds: bool = False) -> pd.DataFrame:
         """One row for each point, ascending: ``n_components``, ``mean`` and ``std``.
 
         There is a ``model`` column where models are compared, and ``n_neighbors`` for knn.
@@ -212,24 +212,24 @@ class SweepResult:
             columns |= {f"fold_{i}": scores for i, scores in enumerate(self.scores.T, 1)}
         return pd.DataFrame(columns)
 
-    def refine(self, components: int | Iterable[int]) -> "SweepResult":
+    def refine(self, components: int | Iterable[int]) -> SweepResult:
         """This sweep with more numbers of components. Finished points are not computed again."""
         return self.plan(components).finish()
 
-    def with_baseline(self) -> "SweepResult":
+    def with_baseline(self) -> SweepResult:
         """This sweep with each model's score on all the features, without PCA."""
         return self.plan(baseline=True).finish()
 
     def plan(
         self, components: int | Iterable[int] | None = None, *, baseline: bool = False
-    ) -> "SweepResult":
+    ) -> SweepResult:
         """This sweep with more work ``pending``, for ``run`` or ``finish`` to do."""
         counts = () if components is None else self._study.checked_components(components)
         asked = {Job(name, k) for name in self.models for k in [*counts, *[None] * baseline]}
         done = {Job(point.model, point.n_components) for point in self.points + self.baselines}
         return replace(self, pending=tuple(sorted({*self.pending, *asked} - done, key=self._order)))
 
-    def run(self, stop: Event | None = None) -> Generator["SweepResult"]:
+    def run(self, stop: Event | None = None) -> Generator[SweepResult]:
         """Do the pending work, and yield a fuller result as each number of components finishes.
 
         It shows no bar and may run in any thread. Setting ``stop``, or closing the generator,
@@ -237,7 +237,7 @@ class SweepResult:
         """
         return self._run((stop or Event()).is_set, lambda: None)
 
-    def finish(self) -> "SweepResult":
+    def finish(self) -> SweepResult:
         """Do the pending work under a progress bar. An interrupt keeps the finished points."""
         result = self
         try:
@@ -291,14 +291,14 @@ class SweepResult:
 
     def _run(
         self, stopped: Callable[[], bool], step: Callable[[], object]
-    ) -> Generator["SweepResult"]:
+    ) -> Generator[SweepResult]:
         result = self
         with closing(finished_points(self._study, self.pending, stopped, step)) as work:
             for job, found in work:
                 result = result._with(job, found)
                 yield result
 
-    def _with(self, job: Job, found: list[Point] | ModelError) -> "SweepResult":
+    def _with(self, job: Job, found: list[Point] | ModelError) -> SweepResult:
         result = replace(self, pending=tuple(each for each in self.pending if each != job))
         if isinstance(found, ModelError):
             # Some models fail only on few components or on many, which need not cost the rest.

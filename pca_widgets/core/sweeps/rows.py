@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from pca_widgets.data import limits
 from pca_widgets.data.columns import is_sparse
-from pca_widgets.data.errors import DataError, counted, quoted
+from pca_widgets.data.errors import DataError
 from pca_widgets.data.missing import resolve_missing
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted, quoted
 
 
 def labelled_rows(table: Table) -> tuple[Table, NDArray[np.intp]]:

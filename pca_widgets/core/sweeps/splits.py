@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.errors import DataError, counted, joined, quoted
+from pca_widgets.data.errors import DataError
+from pca_widgets.text.phrases import counted, joined, quoted
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 

@@ -15,8 +15,8 @@ from pca_widgets.core.sweeps.axes import Axes, can_merge, fold_axes, merged_axes
 from pca_widgets.core.sweeps.counts import checked_counts
 from pca_widgets.core.sweeps.splits import Split
 from pca_widgets.data.columns import dense, is_sparse
-from pca_widgets.data.errors import counted
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import counted
 
 SPARE_CELLS = 4_000_000
 """Axes beyond those asked for are kept up to this many numbers, so that refining fits no PCA."""

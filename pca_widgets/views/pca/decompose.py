@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_widgets.core.code.pca import svd_lines
-from pca_widgets.data.errors import joined
+from pca_widgets.text.phrases import joined
 from pca_widgets.views.colors import DIVERGING
 from pca_widgets.views.marks import Cells
 from pca_widgets.views.pca import clouds

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pca_widgets.data.errors import counted
 from pca_widgets.data.inputs import column_choices
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Button, Checklist, Select, Upload
 from pca_widgets.views.marks import Bars
 from pca_widgets.views.pca import clouds

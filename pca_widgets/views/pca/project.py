@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pca_widgets.core.code.pca import READING_LINES
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Find, Select, Toggle
 from pca_widgets.views.pca import scores
 from pca_widgets.views.pca.fit import Fit, K

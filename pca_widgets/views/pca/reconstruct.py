@@ -7,7 +7,7 @@ import numpy as np
 from pca_widgets.core.code.pca import READING_LINES
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.outliers import limits
-from pca_widgets.data.errors import counted
+from pca_widgets.text.phrases import counted
 from pca_widgets.views.arrays import slim
 from pca_widgets.views.controls import Find
 from pca_widgets.views.marks import Coloring, Line, Points, Rule, Segments

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pca_widgets.core.code import numpy_steps
-from pca_widgets.data.errors import joined
 from pca_widgets.data.table import Table
+from pca_widgets.text.phrases import joined
 from pca_widgets.views.controls import Button, Select, Slider, Toggle
 from pca_widgets.views.pca.choose import choose_stage
 from pca_widgets.views.pca.decompose import covariance_stage, eigen_stage

@@ -124,6 +124,7 @@ interface Grid {
   rows: string[];
   columns: string[];
   format: string | string[];
+  digits?: number | null;
   shape?: string | null;
   heat?: number | null;
   kept_rows?: number | null;

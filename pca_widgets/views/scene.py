@@ -69,6 +69,9 @@ class Grid:
     _: KW_ONLY
     #: ".2f", ".1%" or ".4g"; or a list, with one for each column.
     format: Value = ".4g"
+    #: How many significant digits the values hold, counted from the largest in their column: 6 if
+    #: they were rounded to float32 or worked out from such. None if they are exact.
+    digits: Value = None
     #: The shape in words, where that of ``values`` is not the whole story.
     shape: Value = None
     #: Shade the cells, most strongly at this magnitude.

@@ -4,14 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pca_widgets import datasets
+    from pca_widgets.core.bootstrap import Bootstrap
     from pca_widgets.core.check import Report, check_work
     from pca_widgets.core.estimator import PCA
     from pca_widgets.core.exercises import Exercise, exercise
+    from pca_widgets.core.outliers import Outliers
     from pca_widgets.core.pca import fit_pca
     from pca_widgets.core.result import PCAResult
     from pca_widgets.core.svd import SVDResult, fit_svd
-    from pca_widgets.core.sweeps import SweepResult, sweep
-    from pca_widgets.data import datasets
+    from pca_widgets.core.sweeps import Point, SweepResult, sweep
+    from pca_widgets.data.errors import DataError, MissingValuesWarning
     from pca_widgets.data.files import read_table
     from pca_widgets.data.table import Table
     from pca_widgets.widgets.geometry import GeometryWidget
@@ -23,10 +26,15 @@ __version__ = "0.1.0"
 
 __all__ = [
     "PCA",
+    "Bootstrap",
+    "DataError",
     "Exercise",
     "GeometryWidget",
+    "MissingValuesWarning",
+    "Outliers",
     "PCAResult",
     "PCAWidget",
+    "Point",
     "Report",
     "SVDResult",
     "SVDWidget",
@@ -45,6 +53,11 @@ __all__ = [
 # Each name loads its module on first use, so a fit never pays for matplotlib or ipywidgets.
 _HOMES = {
     "PCA": "core.estimator",
+    "Bootstrap": "core.bootstrap",
+    "DataError": "data.errors",
+    "MissingValuesWarning": "data.errors",
+    "Outliers": "core.outliers",
+    "Point": "core.sweeps",
     "Exercise": "core.exercises",
     "GeometryWidget": "widgets.geometry",
     "PCAResult": "core.result",
@@ -67,7 +80,7 @@ if not TYPE_CHECKING:  # Hidden from type checkers, so that they still catch a m
 
     def __getattr__(name: str) -> object:
         if name == "datasets":
-            return import_module("pca_widgets.data.datasets")
+            return import_module("pca_widgets.datasets")
         if name not in _HOMES:
             raise AttributeError(f"module 'pca_widgets' has no attribute {name!r}")
         return getattr(import_module(f"pca_widgets.{_HOMES[name]}"), name)

@@ -102,22 +102,23 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _check_outputs(source: Path, page: Path, scores: Path | None) -> None:
-    from pca_widgets.data.output import check_writable
+    from pca_widgets.data.output import PAGE, SCORES, check_writable
+    from pca_widgets.data.paths import user_path
 
     def same(a: Path, b: Path) -> bool:
-        a, b = a.expanduser(), b.expanduser()
+        a, b = user_path(a), user_path(b)
         return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
 
-    for path in filter(None, (page, scores)):
-        if same(path, source):
-            raise ValueError(f"{path} is the input, and would be overwritten. Name another file.")
-        check_writable(path.expanduser())
     if scores and same(page, scores):
         raise ValueError(f"-o and --scores both name {page}. Give each its own file.")
+    for path, kind in [(page, PAGE), *([(scores, SCORES)] if scores else [])]:
+        if same(path, source):
+            raise ValueError(f"{path} is the input, and would be overwritten. Name another file.")
+        check_writable(user_path(path), kind)
 
 
 def _run_pca(options: argparse.Namespace, page: Path) -> None:
-    from pca_widgets.data.output import csv_text, write_text
+    from pca_widgets.data.output import SCORES, csv_text, write_text
 
     given = {
         name: value for name in _TABLE_OPTIONS if (value := getattr(options, name)) is not None
@@ -135,7 +136,7 @@ def _run_pca(options: argparse.Namespace, page: Path) -> None:
     pw.PCAWidget(result).to_html(page)
     if options.scores:
         # The mark tells Excel that this is UTF-8, which only names outside ASCII need.
-        write_text(options.scores, scores if scores.isascii() else f"\ufeff{scores}")
+        write_text(options.scores, scores if scores.isascii() else f"\ufeff{scores}", SCORES)
     scaled = ", standardized" if options.standardize else ""
     _print_notes(
         f"{result.n_samples:,} rows x {result.n_features:,} features{scaled}", result.notes

@@ -11,7 +11,7 @@ from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.svd import SVDResult
 from pca_widgets.core.sweeps import SweepResult
-from pca_widgets.data.inputs import match_columns
+from pca_widgets.data.matching import match_columns
 from pca_widgets.render.figure import draw_panel
 from pca_widgets.views.pca import choose, decompose, reconstruct, scores
 from pca_widgets.views.pca.fit import Fit

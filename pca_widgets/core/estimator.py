@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn import decomposition
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import (
@@ -20,10 +21,12 @@ from pca_widgets.core.fitting.options import Count
 from pca_widgets.core.fitting.solve import open_source
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
-from pca_widgets.data.columns import distinct_names, is_dask, made_up_names
+from pca_widgets.data.columns import distinct_names, is_dask, made_up_names, unmasked
 from pca_widgets.data.errors import DataError
-from pca_widgets.data.inputs import as_table
+from pca_widgets.data.inputs import as_frame, as_table, has_names
+from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
+from pca_widgets.text.notes.fitting import model_is_randomized, model_whitens
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -68,6 +71,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the components of ``X`` (n, p). ``y`` is ignored."""
+        X, self._columns = _plain(X), _columns_of(X)
         # The fit notices values that are not finite by itself, which saves a pass over the data.
         values = self._validated(X, reset=True, ensure_min_samples=2, ensure_all_finite=False)
         names = getattr(self, "feature_names_in_", made_up_names(values.shape[1]))
@@ -91,14 +95,14 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     def transform(self, X: Any) -> Any:
         """The scores (rows, k) of ``X`` (rows, p); for Dask data, a Dask array."""
         check_is_fitted(self, "components_")
-        source = open_source(self._validated(X, reset=False))
+        source = open_source(self._validated(self._in_fitted_order(X), reset=False))
         weights = np.ascontiguousarray((self.components_ / self.scale_).T)
         return source.map(partial(projector, self.mean_, weights), (self.n_components_,))
 
     def inverse_transform(self, X: Any) -> Floats:
         """The rows (rows, p), in original units, that have the scores ``X`` (rows, k)."""
         check_is_fitted(self, "components_")
-        scores = X if is_dask(X) else check_array(X, dtype=np.float64)
+        scores = unmasked(X) if is_dask(X) else check_array(unmasked(X), dtype=np.float64)
         if scores.shape[1] != self.n_components_:
             raise ValueError(
                 f"X has {scores.shape[1]} columns, but PCA kept {self.n_components_} components. "
@@ -120,14 +124,47 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     def _options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("n_components", "standardize", "ddof")}
 
+    def _in_fitted_order(self, X: Any) -> Any:
+        """New rows whose columns have names, matched as `PCAResult.transform` matches them."""
+        # scikit-learn itself refuses a frame whose text headers differ from the fitted ones.
+        is_checked = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
+        if _columns_of(X) is None or (is_checked and hasattr(self, "feature_names_in_")):
+            return _plain(X)
+        unnamed = Table(None, made_up_names(self.n_features_in_), named=False)
+        table = match_columns(X, self._columns or unnamed)
+        return _plain(replace(table, named=hasattr(self, "feature_names_in_")))
+
     def _validated(self, X: Any, *, reset: bool, **checks: Any) -> Any:
-        if isinstance(X, Table):
-            X = X.values
         if not is_dask(X):
             return validate_data(self, X, reset=reset, accept_sparse="csr", **checks)
         values = as_table(X, label=False, features=range(X.shape[1])).values
         validate_data(self, X, reset=reset, skip_check_array=True)
         return values
+
+
+def _plain(X: Any) -> Any:
+    """Any data in a form that scikit-learn reads right, with its masks and names."""
+    if isinstance(X, Table):
+        values = unmasked(X.values)
+        is_frame = X.named and isinstance(values, np.ndarray)
+        return pd.DataFrame(values, columns=X.feature_names, copy=False) if is_frame else values
+    if is_dask(X) or isinstance(X, pd.DataFrame) or _columns_of(X) is None:
+        return unmasked(X)
+    return as_frame(X)
+
+
+def _columns_of(X: Any) -> Table | None:
+    """A table with no rows and the column names of ``X``; None if its columns have none."""
+    if isinstance(X, Table):
+        return Table(None, list(X.feature_names), named=X.named, header=X.header)
+    if isinstance(X, list | tuple) and X and has_names(X[0]):
+        X = as_frame(X[:1])
+    if not hasattr(X, "columns"):
+        return None
+    header = pd.Index(X.columns)
+    named = not header.equals(pd.RangeIndex(len(header)))
+    names = distinct_names(header)[0] if named else made_up_names(len(header))
+    return Table(None, names, named=named, header=header)
 
 
 def result_from(fitted: Any, data: Any, *, label: Any = None) -> PCAResult:
@@ -161,9 +198,9 @@ def result_from(fitted: Any, data: Any, *, label: Any = None) -> PCAResult:
     table = _fitted_columns(fitted, as_table(data, label=label), label)
     notes = list(table.notes)
     if getattr(fitted, "whiten", False):
-        notes.append("The model whitens its scores; these are the scores before whitening.")
+        notes.append(model_whitens())
     if _is_randomized(fitted):
-        notes.append("The model's randomized solver is approximate; these components are exact.")
+        notes.append(model_is_randomized())
     options.pop("n_components", None)  # The fitted count is taken below.
     result = fit_pca(replace(table, notes=tuple(notes)), **options)
     if result.n_samples != fitted.n_samples_:
@@ -179,6 +216,8 @@ def _fitted_columns(fitted: Any, table: Table, label: Any) -> Table:
     features = getattr(fitted, "feature_names_in_", None)
     if features is not None and table.named:
         return as_table(table, features=distinct_names(features)[0])
+    if (own := getattr(fitted, "_columns", None)) and own.named and table.named:
+        return as_table(table, features=own.feature_names)
     if len(table.feature_names) == fitted.n_features_in_:
         return table
     if label is None and len(table.column_order) == fitted.n_features_in_:

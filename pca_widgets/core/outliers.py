@@ -54,6 +54,7 @@ class Outliers:
     n_components: int
     positions: NDArray[np.intp]
     row_names: NDArray[Any] | None
+    _index: Any
 
     @property
     def flagged(self) -> NDArray[np.bool_]:
@@ -61,12 +62,12 @@ class Outliers:
         return (self.t2 > self.t2_limit) | (self.residual > self.residual_limit)
 
     def frame(self) -> pd.DataFrame:
-        """``t2``, ``residual`` and ``flagged``, by row name or else by position."""
+        """``t2``, ``residual`` and ``flagged``, indexed as `PCAResult.frame` is."""
         import pandas as pd
 
         columns = {"t2": self.t2, "residual": self.residual, "flagged": self.flagged}
         index = self.positions if self.row_names is None else self.row_names
-        return pd.DataFrame(columns, index=index)
+        return pd.DataFrame(columns, index=index if self._index is None else self._index)
 
     def __repr__(self) -> str:
         flagged = f"{self.flagged.sum()} of {len(self.t2)} rows past a limit"
@@ -87,7 +88,15 @@ def outliers(result: PCAResult, k: int | None = None) -> Outliers:
         used == result.rank,
     )
     t2, residual = read_only(np.asarray(result._map(make, (2,))).T.copy())
-    return Outliers(t2, residual, *limits(result, k), k, result.positions, result.row_names)
+    return Outliers(
+        t2,
+        residual,
+        *limits(result, k),
+        k,
+        result.positions,
+        result.row_names,
+        result.table.row_index,
+    )
 
 
 def _distances(

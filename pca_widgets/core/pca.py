@@ -6,8 +6,10 @@ from typing import Any
 from pca_widgets.core.fitting.options import Count, check_count, check_scaling
 from pca_widgets.core.fitting.solve import solve
 from pca_widgets.core.result import PCAResult
+from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.missing import check_missing
+from pca_widgets.text.notes import of_kind
 
 
 def fit_pca(
@@ -66,6 +68,7 @@ def fit_pca(
     solution = solve(table, standardize=bool(standardize), ddof=ddof, missing=missing)
     result = PCAResult(solution, len(solution.eigenvalues))
     if result.n_samples < table.values.shape[0]:
-        note = solution.table.notes[-1]
-        warnings.warn(f"{note} Pass missing='mean' to fill them in instead.", stacklevel=2)
+        *_, note = of_kind(solution.table.notes, "rows_dropped")
+        advice = "Pass missing='mean' to fill them in instead."
+        warnings.warn(f"{note} {advice}", MissingValuesWarning, stacklevel=2)
     return result if n_components is None else result.with_components(n_components)

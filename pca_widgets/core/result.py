@@ -20,7 +20,7 @@ from pca_widgets.core.fitting.options import (
     is_whole,
 )
 from pca_widgets.core.fitting.solve import open_source, solve_again
-from pca_widgets.data.inputs import match_columns
+from pca_widgets.data.matching import match_columns
 from pca_widgets.data.missing import resolve_missing
 
 if TYPE_CHECKING:

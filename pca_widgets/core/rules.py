@@ -31,8 +31,9 @@ def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64
     """
     values = result.eigenvalues
     m = len(values)
-    # A constant column is no dimension of the data, so it must not lower the bar.
-    pieces = min(m, int(np.count_nonzero(result.variances)))
+    # A constant column is no dimension of the data, and centering takes one from the rows. Their
+    # eigenvalues are zero by construction, so they must not lower the bar.
+    pieces = min(result.n_samples - 1, int(np.count_nonzero(result.variances)))
     mean = values.sum() / pieces
     if rule == "kaiser":
         return np.full(m, mean)

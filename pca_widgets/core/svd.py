@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.svd_solver import Split, decompose, each_channel
 from pca_widgets.data.images import Matrix, as_matrix
@@ -157,6 +158,12 @@ def fit_svd(matrix: Any) -> SVDResult:
     2
     """
     source = as_matrix(matrix)
+    *_, h, w = source.values.shape
+    check_room(
+        source.values.size // max(h, w) * (max(h, w) + 5 * min(h, w)),
+        f"The SVD of {h:,} x {w:,} numbers",
+        "Make the matrix or the image smaller first.",
+    )
     # Only a Matrix passes through uncopied.
     values = read_only(source.values.copy() if source is matrix else source.values)
     channels = each_channel(decompose, list(values.reshape(-1, *values.shape[-2:])), values.size)

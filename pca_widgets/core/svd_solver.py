@@ -1,14 +1,13 @@
 """Singular values through the eigenvectors of A Aᵀ, with the digits that this loses put back."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats, leading_signs
 from pca_widgets.core.svd_gram import gram_eigh
-from pca_widgets.core.threads import one_blas_thread
+from pca_widgets.core.threads import one_blas_thread, thread_pool
 
 DIRECT = 64
 """Up to this many rows, LAPACK's own SVD is quick enough."""
@@ -58,7 +57,7 @@ def each_channel[Item, Out](
         with one_blas_thread() as cores:
             if cores > 1:
                 # A thread each, even on two cores, where a queue would leave one idle at the end.
-                with ThreadPoolExecutor(len(channels)) as pool:
+                with thread_pool(len(channels)) as pool:
                     return list(pool.map(function, channels))
     return [function(channel) for channel in channels]
 

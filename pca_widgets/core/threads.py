@@ -10,8 +10,11 @@ from typing import Any
 
 from pca_widgets.core.progress import progress
 
-# BLAS's thread count belongs to the whole process, so one caller at a time may change it.
-_IN_USE = threading.Lock()
+BLAS_LIMIT = threading.Lock()
+"""Held by whoever may change BLAS's thread count, which in most builds is the whole process's.
+
+Two changes that overlap would each restore what the other had set.
+"""
 
 
 @cache
@@ -30,17 +33,25 @@ def thread_count() -> int:
 @contextmanager
 def one_blas_thread() -> Iterator[int]:
     """Hold BLAS to one thread, and yield how many threads the caller may run in its place."""
-    if not _IN_USE.acquire(blocking=False):
+    if not BLAS_LIMIT.acquire(blocking=False):
         yield 1
         return
     with ExitStack() as stack:
-        stack.callback(_IN_USE.release)
-        count = thread_count()
-        # Not `limit()`, which takes as long as a small fit to describe each library first.
-        for library in _blas().lib_controllers:
-            stack.callback(library.set_num_threads, library.num_threads)
-            library.set_num_threads(1)
+        stack.callback(BLAS_LIMIT.release)
+        if (count := thread_count()) > 1:
+            limit = _blas().limit(limits=1)
+            # threadpoolctl ignores the request while another thread has a limit in force. There is
+            # then nothing to restore, and that thread's limit must not be put back after it ends.
+            if thread_count() == 1:
+                stack.enter_context(limit)
+            else:
+                count = 1
         yield count
+
+
+def thread_pool(count: int) -> ThreadPoolExecutor:
+    """Threads for use inside `one_blas_thread`. With MKL or OpenMP, each needs its own limit."""
+    return ThreadPoolExecutor(count, initializer=lambda: _blas().limit(limits=1))
 
 
 def thread_each[Item, Out](
@@ -61,7 +72,7 @@ def thread_each[Item, Out](
         step = stack.enter_context(progress(len(items), description))
         run: Callable[..., Any] = map
         if threaded and len(items) > 1 and (count := stack.enter_context(one_blas_thread())) > 1:
-            pool = ThreadPoolExecutor(count)
+            pool = thread_pool(count)
             stack.callback(pool.shutdown, cancel_futures=True)
             run = pool.map
         for result in run(function, items):

@@ -1,1 +1,1 @@
-"""Anything a user brings, turned into a table or an image; and the example data sets."""
+"""Anything a user brings, turned into a table or an image."""

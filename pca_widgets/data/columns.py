@@ -2,8 +2,8 @@
 
 import difflib
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,19 @@ def is_sparse(data: object) -> bool:
 def is_dask(data: object) -> bool:
     """Whether `data` is a Dask collection, found without importing Dask."""
     return hasattr(type(data), "__dask_graph__")
+
+
+def unmasked(data: Any) -> Any:
+    """`data` with NaN or None in place of masked cells; `data` itself if it can hold no mask."""
+    if isinstance(data, list | tuple):
+        has_masks = any(isinstance(row, np.ma.MaskedArray) for row in data)
+        return [unmasked(row) for row in data] if has_masks else data
+    if is_dask(data) and isinstance(getattr(data, "_meta", None), np.ma.MaskedArray):
+        return data.map_blocks(unmasked, meta=np.empty((0,) * data.ndim))
+    if not isinstance(data, np.ma.MaskedArray) or data.dtype.names or data.dtype.kind == "c":
+        return data
+    kind, gap = (float, np.nan) if data.dtype.kind in NUMERIC_KINDS else (object, None)
+    return np.where(np.ma.getmaskarray(data), gap, data.data.astype(kind))[()]  # type: ignore[arg-type]
 
 
 def dense(block: Any) -> NDArray[Any]:
@@ -60,6 +73,10 @@ class Columns:
         For a column of numbers with a cell that is not one, the message that says so.
     row_names : array of shape (n,), or None
         Names that came apart from the columns, as a frame's index does.
+    index, header : pandas Index, or None
+        A frame's own labels for its rows and its columns.
+    categories : dict of str to tuple
+        The order of the groups in each column that declares one.
     """
 
     names: list[str]
@@ -71,6 +88,9 @@ class Columns:
     row_names: NDArray[Any] | None = None
     named: bool = True
     notes: list[str] = field(default_factory=list)
+    index: Any = None
+    header: Any = None
+    categories: dict[str, tuple[Any, ...]] = field(default_factory=dict)
 
     @classmethod
     def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> Columns:
@@ -81,13 +101,28 @@ class Columns:
     def of_table(cls, table: Table) -> Columns:
         """The features, label and extras of a table."""
         columns = cls.of_block(table.values, list(table.feature_names), named=table.named)
-        columns.loose = dict(table.extras)
+        columns.loose, columns.categories = dict(table.extras), dict(table.categories)
+        columns.row_names, columns.index = table.row_names, table.row_index
         if table.labels is not None:
             columns.loose[table.label_name or "label"] = table.labels
         present = dict.fromkeys([*table.feature_names, *columns.loose])
         ordered = [name for name in table.column_order if name in present]
         columns.names = list(dict.fromkeys([*ordered, *present]))
         return columns
+
+    def renamed(self, names: Mapping[str, str]) -> Columns:
+        """These columns with some under new names. Any other that had such a name gives it up."""
+        taken = set(names.values())
+        new = {old: names.get(old, f"{old} (other)" if old in taken else old) for old in self.names}
+        return replace(
+            self,
+            names=list(new.values()),
+            block_names=[new[name] for name in self.block_names],
+            loose={new[name]: column for name, column in self.loose.items()},
+            dates={new[name] for name in self.dates},
+            faults={new[name]: fault for name, fault in self.faults.items()},
+            categories={new[name]: order for name, order in self.categories.items()},
+        )
 
     @property
     def n_rows(self) -> int:

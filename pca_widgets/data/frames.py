@@ -148,6 +148,8 @@ def frame_columns(
             mixed[name] = _Mixed.of(series)
         else:
             columns.loose[name] = plain_array(series)
+            if isinstance(series.dtype, pd.CategoricalDtype):
+                columns.categories[name] = tuple(series.dtype.categories)
             if series.dtype.kind in "Mm":
                 columns.dates.add(name)
     _read_mixed(columns, mixed, style, doubt_points)
@@ -221,19 +223,31 @@ def _fault(columns: Columns, name: str, column: _Mixed, rows: Sequence[int]) -> 
 
 def dask_columns(frame: Any) -> Columns:
     """The columns of a Dask frame. The numbers stay lazy; the other columns are loaded."""
-    names, notes = distinct_names(frame.columns)
+    dask: Any = __import__("dask.array")  # Its functions have no annotations.
+    header = frame.columns
+    names, notes = distinct_names(header)
     frame = frame.rename(columns=dict(zip(frame.columns, names, strict=True)))
     kinds = dict(zip(names, (dtype.kind for dtype in frame.dtypes), strict=True))
     numeric = [name for name in names if kinds[name] in NUMERIC_KINDS]
-    others = frame[[name for name in names if kinds[name] not in NUMERIC_KINDS]]
-    import dask.base
-
-    # A Dask frame does not know its length, so this one pass cannot be avoided.
-    lengths, loaded = dask.base.compute(others.map_partitions(len), others)  # type: ignore[no-untyped-call]
-    # Each partition may count its rows from 0, and such an index names nothing.
+    # A Dask frame does not know its length, so this one pass cannot be avoided. Its lengths would
+    # be of no use if Dask merged small partitions later, so the partitions are fixed first.
+    parts = frame.astype(dict.fromkeys(numeric, "float64")).to_delayed()
+    rest = [name for name in names if kinds[name] not in NUMERIC_KINDS]
+    pieces = dask.compute(*(part[rest] for part in parts))
+    block = dask.array.concatenate(
+        [
+            dask.array.from_delayed(part[numeric].values, (len(piece), len(numeric)), float)
+            for part, piece in zip(parts, pieces, strict=True)
+        ]
+    )
+    loaded = pd.concat(pieces)
     columns = frame_columns(loaded.reset_index(drop=True))
     if loaded.index.dtype.kind not in "iu" or loaded.index.name is not None:
         columns.row_names = _index_names(loaded.index)
+    # Each partition may count its rows from 0, and such an index names nothing.
+    if columns.row_names is not None or loaded.index.is_unique:
+        columns.index = loaded.index
     columns.notes += notes
-    block = frame[numeric].astype("float64").to_dask_array(lengths=tuple(lengths))
-    return replace(columns, names=names, block=block, block_names=numeric, named=True)
+    return replace(
+        columns, names=names, block=block, block_names=numeric, named=True, header=header
+    )

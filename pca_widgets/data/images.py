@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data import limits
-from pca_widgets.data.columns import NUMERIC_KINDS, dense, is_sparse
+from pca_widgets.data.columns import NUMERIC_KINDS, dense, is_sparse, unmasked
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.paths import checked_file
@@ -75,6 +75,7 @@ def as_matrix(data: Any) -> Matrix:
         from pca_widgets.data.files import read_array
 
         data = read_array(data)
+    data = unmasked(data)
     if isinstance(data, list | tuple):
         try:
             data = np.array(data)
@@ -87,7 +88,7 @@ def as_matrix(data: Any) -> Matrix:
         if is_table or not hasattr(data, "__array__"):
             return _from_table(as_table(data, label=False))
         data = np.asarray(data)
-    if data.ndim == 2 and (data.dtype.kind not in NUMERIC_KINDS or np.ma.is_masked(data)):
+    if data.ndim == 2 and data.dtype.kind not in NUMERIC_KINDS:
         table = as_table(data, label=False, features=range(data.shape[1]))
         return _from_table(table)
     return _from_array(data)
@@ -154,13 +155,38 @@ def _from_pillow(image: Any) -> Matrix:
     notes = []
     if getattr(image, "is_animated", False) and image.format != "MPO":
         notes.append("The file holds several frames; one is used.")
-    if image.getexif().get(ExifTags.Base.Orientation, 1) in range(2, 9):
-        image = ImageOps.exif_transpose(image)
+    pixels = _deep_colour(image)
+    if (orientation := image.getexif().get(ExifTags.Base.Orientation, 1)) in range(2, 9):
         notes.append("The photo was turned the right way up, as its camera recorded.")
-    if not image.mode.startswith(("I", "F")):
-        is_grey = image.mode in ("1", "L", "LA", "La")
-        image = image.convert(("L" if is_grey else "RGB") + "A" * image.has_transparency_data)
-    return _from_array(np.asarray(image), is_image=True, notes=tuple(notes))
+        if pixels is None:
+            image = ImageOps.exif_transpose(image)
+        else:
+            # Orientations 5 to 8 swap the axes, and then mirror as 1 to 4 do.
+            mirrored = [(), (1,), (0, 1), (0,)][(orientation - 1) % 4]
+            pixels = np.flip(pixels.swapaxes(0, 1) if orientation > 4 else pixels, mirrored)
+    if pixels is None:
+        if not image.mode.startswith(("I", "F")):
+            is_grey = image.mode in ("1", "L", "LA", "La")
+            image = image.convert(("L" if is_grey else "RGB") + "A" * image.has_transparency_data)
+        pixels = np.asarray(image)
+    return _from_array(pixels, is_image=True, notes=tuple(notes))
+
+
+def _deep_colour(image: Any) -> NDArray[np.uint16] | None:
+    """The pixels of a PNG or TIFF with 16 bits a channel, which Pillow would cut to 8.
+
+    None for any other image, and for one that Pillow has already loaded.
+    """
+    is_deep = any(";16" in str(tile.args) for tile in getattr(image, "tile", ()))
+    if not (is_deep and image.mode in ("RGB", "RGBA") and image.format in ("PNG", "TIFF")):
+        return None
+    import imagecodecs
+
+    image.fp.seek(0)
+    decode: Any = imagecodecs.png_decode if image.format == "PNG" else imagecodecs.tiff_decode
+    pixels: NDArray[np.uint16] = decode(image.fp.read())
+    in_planes = pixels.shape[0] <= 4 < pixels.shape[2]
+    return np.moveaxis(pixels, 0, 2) if in_planes else pixels
 
 
 def _read_image(path: Path) -> Matrix:
@@ -180,7 +206,7 @@ def _read_image(path: Path) -> Matrix:
         ) from None
     except DataError:
         raise
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, RuntimeError, SyntaxError, ValueError) as error:
         raise DataError(
             f"{path.name} cannot be read as an image ({error}). Save it again as PNG or JPEG."
         ) from None

@@ -1,25 +1,28 @@
 """Whatever a user passes as ``data``, turned into a `Table`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pca_widgets.data import limits
+from pca_widgets.data.alignment import aligned
 from pca_widgets.data.columns import (
     NUMERIC_KINDS,
     Columns,
+    dense,
     distinct_names,
     is_dask,
     is_sparse,
     made_up_names,
+    unmasked,
 )
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.roles import assign_roles, repick
 from pca_widgets.data.table import Table
-from pca_widgets.text.phrases import counted, listed
+from pca_widgets.text.phrases import counted
 
 
 def as_table(
@@ -52,6 +55,8 @@ def as_table(
         table = read_table(data, label=label, features=features)
     elif isinstance(data, Table) or _is_bunch(data):
         table = data if isinstance(data, Table) else _from_bunch(data)
+        if (values := unmasked(table.values)) is not table.values:
+            table = replace(table, values=values)
         if label is not None or features is not None:
             table = repick(table, label=label, features=features)
     else:
@@ -72,73 +77,23 @@ def column_choices(table: Table) -> tuple[list[str], list[str]]:
     return [name for name in columns.names if columns.is_numeric(name)], columns.names
 
 
-def match_columns(data: Any, table: Table) -> Table:
-    """New rows with the features of `table`, matched by name where both have names.
-
-    No row is dropped, so missing cells stay NaN. One row may come as a flat list or a Series.
-    """
-    columns = _new_columns(data, table)
-    wanted = table.feature_names
-    if table.named and columns.named:
-        present = set(columns.names)
-        folded = {name.casefold(): name for name in columns.names}
-        found = [name if name in present else folded.get(name.casefold(), name) for name in wanted]
-        if absent := [name for name in found if name not in present]:
-            raise DataError(
-                f"The new data lacks {listed(absent)}. It needs every feature that was fitted, "
-                f"and has {listed(columns.names)}."
-            )
-    elif not table.named and _positional(columns.names) == _positional(table.column_order) != []:
-        found = wanted  # The new rows are laid out as the fitted data was, label and all.
-    elif len(columns.names) == len(wanted):
-        found = columns.names
-    else:
-        found = [name for name in columns.names if columns.is_numeric(name)]
-        if len(found) != len(wanted):
-            raise DataError(
-                f"The new data has {counted(len(found), 'numeric column')}, but the fit has "
-                f"{counted(len(wanted), 'feature')}. Pass {listed(wanted)}, in that order."
-            )
-    label = table.label_name if table.label_name in set(columns.names) - set(found) else False
-    new = assign_roles(columns, label=label, features=found)
-    return replace(
-        new, feature_names=list(wanted), named=table.named, image_shape=table.image_shape
-    )
-
-
-def _positional(names: Sequence[str]) -> list[str]:
-    return [name for name in names if name[:1] == "x" and name[1:].isdecimal()]
-
-
-def _new_columns(data: Any, table: Table) -> Columns:
+def as_unassigned(data: Any) -> Columns:
+    """The columns of any kind of data, before any has a role."""
     if isinstance(data, str | os.PathLike):
         from pca_widgets.data.files import read_columns
 
         return read_columns(data)
     if isinstance(data, Table) or _is_bunch(data):
-        given = as_table(data)
-        return replace(Columns.of_table(given), row_names=given.row_names)
-    if hasattr(data, "to_frame") and hasattr(data, "iloc") and len(table.feature_names) > 1:
-        data = data.to_frame().T
-    elif isinstance(data, Mapping | list | tuple) and _is_flat(data):
-        data = [data]
-    elif isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.names is None:
-        data = data[None]
-    elif isinstance(data, np.ndarray) and data.shape[1:] == table.image_shape:
-        data = data.reshape(len(data), -1)
+        return Columns.of_table(as_table(data))
     return as_columns(data)
-
-
-def _is_flat(data: Any) -> bool:
-    values = data.values() if isinstance(data, Mapping) else data
-    return len(data) > 0 and all(value is None or np.isscalar(value) for value in values)
 
 
 def as_columns(data: Any) -> Columns:
     """The columns of an array, a frame or nested lists."""
+    data = unmasked(data)
     if is_sparse(data) or (is_dask(data) and not hasattr(data, "columns")):
         return _array_columns(data)
-    if isinstance(data, list | tuple) and data and not isinstance(data[0], Mapping):
+    if isinstance(data, list | tuple) and data and not has_names(data[0]):
         data = _from_rows(data)
     elif hasattr(data, "__array__") and not hasattr(data, "columns"):
         data = data if isinstance(data, np.ndarray) else np.asarray(data)
@@ -149,16 +104,32 @@ def as_columns(data: Any) -> Columns:
 
     from pca_widgets.data import frames
 
-    return frames.dask_columns(data) if is_dask(data) else frames.frame_columns(_frame(data))
+    if is_dask(data):
+        return frames.dask_columns(data)
+    frame = as_frame(data)
+    columns = frames.frame_columns(frame)
+    # Only a frame that the user made has an index to give back, and an array has no header.
+    header = None if isinstance(data, np.ndarray) else frame.columns
+    return replace(columns, index=frame.index if frame is data else None, header=header)
 
 
-def _frame(data: Any) -> Any:
+def has_names(row: Any) -> bool:
+    """Whether a row names its values: a dict, a Series or a named tuple."""
+    return isinstance(row, Mapping) or hasattr(row, "iloc") or hasattr(row, "_fields")
+
+
+def as_frame(data: Any) -> Any:
+    """A frame of any library, or rows or columns with names, as a pandas frame."""
     import pandas as pd
 
     if isinstance(data, pd.DataFrame):
         return data
     if hasattr(data, "collect"):
         data = data.collect()
+    if type(data).__module__.startswith("polars"):
+        # Neither NumPy nor pandas has whole numbers of 128 bits.
+        widest = [name for name, kind in data.schema.items() if str(kind).endswith("Int128")]
+        data = data.cast(dict.fromkeys(widest, float))
     if hasattr(data, "to_pandas"):
         return data.to_pandas()
     if not isinstance(data, np.ndarray | Mapping | list | tuple):
@@ -203,8 +174,6 @@ def _array_columns(array: Any) -> Columns:
     elif is_dask(array):
         # Finding unknown chunk sizes changes the array in place.
         array = array.copy().compute_chunk_sizes() if np.isnan(array.shape).any() else array
-    elif isinstance(array, np.ma.MaskedArray):
-        array = np.ma.filled(array.astype(float), np.nan)
     elif not isinstance(array, np.memmap):
         array = np.asarray(array)
     return Columns.of_block(array, made_up_names(array.shape[1]), named=False)
@@ -219,7 +188,11 @@ def _from_bunch(bunch: Any) -> Table:
     names = bunch.get("feature_names", [])
     if not columns.named and len(names) == len(columns.block_names) == len(columns.names):
         columns = Columns.of_block(columns.block, distinct_names(names)[0])
-    target = None if bunch.get("target") is None else np.asarray(bunch.target)
+    target = (
+        None
+        if bunch.get("target") is None
+        else dense(aligned(bunch.target, columns.index, None, "target"))
+    )
     if target is None or target.shape != (columns.n_rows,):
         table = assign_roles(columns)
     else:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from pca_widgets.data.columns import dense, is_dask, is_sparse
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
-from pca_widgets.text.phrases import counted, joined, listed, quoted
+from pca_widgets.text.notes import fitting as notes
+from pca_widgets.text.phrases import counted, listed, quoted
 
 MISSING = ("drop", "mean", "error")
 _BLOCK_CELLS = 1 << 20
@@ -51,17 +52,17 @@ def resolve_missing(table: Table, missing: str) -> Table:
             f"There is no value at all in {listed(empty)}. Leave that out of features=."
         )
     worst = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
-    blame = joined([f"{quoted(table.feature_names[j])} ({gaps[j]:,})" for j in worst], 5)
+    blame = {table.feature_names[j]: int(gaps[j]) for j in worst}
     if missing == "mean":
-        note = f"Filled {counted(int(gaps.sum()), 'missing cell')} with the column's mean: {blame}."
+        note = notes.cells_filled(blame, n_rows)
         return replace(table, values=_filled(table.values, gaps), notes=(*table.notes, note))
     if lost > n_rows / 2:
         raise DataError(
             f"Leaving out the rows with missing values would lose {lost:,} of {n_rows:,}. Most "
-            f"are missing in {blame}. Leave such columns out with features=, or fill the cells "
-            "with missing='mean'."
+            f"are missing in {notes.gaps_by_column(blame)}. Leave such columns out with features=, "
+            "or fill the cells with missing='mean'."
         )
-    note = f"Left out {lost:,} of {n_rows:,} rows for missing values in {blame}."
+    note = notes.rows_dropped(lost, n_rows, blame)
     return replace(table.take(np.flatnonzero(~bad_rows)), notes=(*table.notes, note))
 
 

@@ -1,10 +1,13 @@
 """Writing files: whole or not at all, and safe to open in a spreadsheet."""
 
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pca_widgets.data.paths import user_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,10 +15,22 @@ if TYPE_CHECKING:
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> Path:
+class Kind(NamedTuple):
+    """A kind of output, and what shows that an existing file is one: its ending or its start."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    start: bytes
+
+
+PAGE = Kind("an HTML page", (".html", ".htm"), rb'<!doctype html>\n<html lang="en">')
+SCORES = Kind("a file of scores", (), rb"(\xef\xbb\xbf)?id,(.*,)?PC1(,PC\d+)*\r\n")
+
+
+def write_text(path: str | os.PathLike[str], text: str, kind: Kind) -> Path:
     """Write UTF-8 text. If that fails, whatever was at `path` is left as it was."""
-    given = Path(path).expanduser()
-    check_writable(given)
+    given = user_path(path)
+    check_writable(given, kind)
     target = given.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -29,8 +44,8 @@ def write_text(path: str | os.PathLike[str], text: str) -> Path:
     return given
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a path at which no ordinary file can be written."""
+def check_writable(path: Path, kind: Kind) -> None:
+    """Refuse a path at which no ordinary file can be written, or that holds another kind."""
     folder = path.resolve().parent
     if path.exists() and not path.is_file():
         raise ValueError(f"Cannot write {path}: it is a folder or a device. Give a file's name.")
@@ -38,6 +53,14 @@ def check_writable(path: Path) -> None:
         raise ValueError(f"Cannot write {path}: its folder does not exist. Make it first.")
     if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise ValueError(f"Cannot write {path}: it is read-only. Choose another place.")
+    if path.exists() and path.resolve().suffix.lower() not in kind.suffixes:
+        with path.open("rb") as file:
+            start = file.read(2**20)
+        if start and not re.match(kind.start, start):
+            raise ValueError(
+                f"{path} exists and is not {kind.name}, so it is left as it is. Name another "
+                "file, or delete that one first."
+            )
 
 
 def spreadsheet_safe(text: str) -> str:

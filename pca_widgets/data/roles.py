@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.columns import Columns, dense
+from pca_widgets.data.alignment import aligned
+from pca_widgets.data.columns import Columns, dense, is_dask, unmasked
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
 from pca_widgets.text.phrases import listed, quoted
@@ -109,17 +110,22 @@ def _build(
     """Fill `base` with the `picked` features and the label; the rest of `kept` are its extras."""
     # Hashing every name of a wide array would take a thirtieth of its fit.
     used = picked if kept is picked else set(picked)
-    labels, label_name = None, None
+    labels, label_name, categories = None, None, dict(columns.categories)
     if isinstance(label, str):
         if label in used:
             raise DataError(f"Column {quoted(label)} is both the label and a feature. Pick one.")
         labels, label_name = _whole(columns.column(label)), label
     elif label is not None and label is not False:
-        labels = _given_labels(label, columns.n_rows)
+        given = label.compute() if is_dask(label) else label
+        labels = _given_labels(
+            aligned(given, columns.index, base.row_names, "label"), columns.n_rows
+        )
         wanted = label.name if isinstance(getattr(label, "name", None), str) else ""
         label_name = wanted or "label"
         while label_name in kept:
             label_name += " (given)"
+        if hasattr(getattr(label, "dtype", None), "ordered"):  # A pandas category.
+            categories[label_name] = tuple(label.dtype.categories)
     aside = [] if kept is picked else [n for n in kept if n not in used and n != label_name]
     if aside:
         notes.append(f"Set aside for colouring, and not analysed: {listed(aside)}.")
@@ -145,7 +151,10 @@ def _build(
         label_hint=hint,
         notes=(*base.notes, *notes),
         role_notes=tuple(notes),
-        column_order=tuple(columns.names),
+        column_order=base.column_order or tuple(columns.names),
+        index=columns.index if base.index is None else base.index,
+        header=columns.header if base.header is None else base.header,
+        categories=categories,
     )
 
 
@@ -183,6 +192,9 @@ def _find_features(columns: Columns, features: Any) -> list[str]:
 
 
 def _given_labels(label: Any, n_rows: int) -> NDArray[Any]:
+    # NumPy cannot convert every type of a polars Series.
+    is_polars = type(label).__module__.startswith("polars") and hasattr(label, "to_list")
+    label = unmasked(label.to_list() if is_polars else label)
     labels = np.array(dense(label))
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pca_widgets.data.alignment import aligned_mask
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
@@ -39,6 +41,12 @@ class Table:
         The names of the data's columns, whatever their roles, in the data's order.
     role_notes : tuple of str
         Those of the notes that no longer hold once other features or another label are picked.
+    index, header : pandas Index, or None
+        The labels of all the rows and of all the columns, where the data was a pandas frame.
+    categories : mapping of str to tuple
+        The order of the groups in each column that declares one.
+    whole : Table or None
+        The table that these rows were chosen from, where groups are to keep its colours.
 
     Examples
     --------
@@ -60,6 +68,19 @@ class Table:
     named: bool = True
     column_order: tuple[str, ...] = ()
     role_notes: tuple[str, ...] = ()
+    index: Any = None
+    header: Any = None
+    categories: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    whole: Table | None = None
+
+    @property
+    def row_index(self) -> Any:
+        """The part of ``index`` that belongs to these n rows, or None."""
+        return (
+            self.index
+            if self.index is None or self.positions is None
+            else self.index[self.positions]
+        )
 
     def take(self, rows: ArrayLike | slice) -> Table:
         """The table of some rows, with their names, labels and positions.
@@ -74,6 +95,7 @@ class Table:
         >>> pw.datasets.iris().take([0, 149]).labels.tolist()
         ['setosa', 'virginica']
         """
+        rows = aligned_mask(rows, self.row_index, self.row_names, "rows")
         index = rows if isinstance(rows, slice) else np.asarray(rows)
         if not isinstance(index, slice) and index.size == 0:
             index = index.astype(np.intp)

@@ -9,9 +9,10 @@ import numpy as np
 from pca_widgets.core.eigen import leading_signs
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
+from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
-from pca_widgets.text.phrases import counted
+from pca_widgets.text.notes import fitting as notes
 from pca_widgets.views.pca.sample import Sample
 
 
@@ -35,7 +36,7 @@ class Analysis:
     def of(cls, table: Table, missing: str, **options: Any) -> Analysis:
         """Fit a table. The widget says on its Data stage which rows were left out."""
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Left out .* missing values")
+            warnings.simplefilter("ignore", MissingValuesWarning)
             result = fit_pca(table, missing=missing, **options)
         # The fit's own table is safe from later edits of the user's array, but it may lack rows.
         return cls(result.table if result.table.notes == table.notes else table, result, missing)
@@ -72,7 +73,7 @@ class Analysis:
             )
             if np.isin(positions, left_out, invert=True).sum() < 2:
                 raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
-            note = f"Left out {counted(len(left_out), 'row')} by your choice."
+            note = notes.rows_left_out(len(left_out))
             table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))
         fitted = Analysis.of(table, self.missing, standardize=standardize)
         return Analysis(source, fitted.result, self.missing, left_out)

@@ -13,7 +13,7 @@ import anywidget
 import numpy as np
 import traitlets
 
-from pca_widgets.data.output import write_text
+from pca_widgets.data.output import PAGE, write_text
 from pca_widgets.render import script
 from pca_widgets.render.buffers import pack
 from pca_widgets.render.page import page
@@ -201,7 +201,7 @@ class SceneWidget(anywidget.AnyWidget):
             "_bulk": {},
             "_error": "",
         }
-        return write_text(path, page(scene.title, state, self._png()))
+        return write_text(path, page(scene.title, state, self._png()), PAGE)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The live widget, with a picture and a text for viewers that run no widgets."""

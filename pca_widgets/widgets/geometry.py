@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
+from pca_widgets.data.columns import unmasked
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
+from pca_widgets.text.notes import fitting as notes
 from pca_widgets.text.phrases import counted, listed
 from pca_widgets.views.geometry import geometry_scene
 from pca_widgets.views.geometry_measures import VIEWS, direction, frame_for, measures
@@ -228,7 +230,7 @@ def _two_columns(data: Any, features: Any, label: Any) -> Table:
     if p == 2:
         return table
     table = as_table(table, features=names[:2])
-    note = f"These are the first two of {p:,} features; features= picks others."
+    note = notes.first_two_features(p)
     return replace(table, notes=(note, *table.notes))
 
 
@@ -238,7 +240,7 @@ def _starting_table(fit: PCAResult) -> Table:
         names = [f"{name} (standardized)" for name in table.feature_names]
         return replace(table, values=fit.centered, feature_names=names)
     if 0 < 10 * fit.std.min() < fit.std.max():
-        note = "One feature spreads far more than the other; standardize=True evens them out."
+        note = notes.unequal_spreads()
         return replace(table, notes=(*table.notes, note))
     return table
 
@@ -246,7 +248,7 @@ def _starting_table(fit: PCAResult) -> Table:
 def _as_points(value: Any) -> tuple[tuple[float, ...], ...]:
     """Tuples, since a list that was changed in place would never reach the browser."""
     try:
-        points = np.asarray(value, dtype=float)
+        points = np.asarray(unmasked(value), dtype=float)
     except (TypeError, ValueError) as error:
         raise BadValueError(f"points must be (x, y) pairs of numbers: {error}") from None
     if points.ndim != 2 or points.shape[1] != 2:

@@ -8,7 +8,8 @@ import numpy as np
 import traitlets
 
 from pca_widgets.core.result import PCAResult
-from pca_widgets.data.inputs import as_table, match_columns
+from pca_widgets.data.inputs import as_table
+from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
 from pca_widgets.views.pca.options import CONVENTIONS, VIEWS
 from pca_widgets.views.pca.stages import pca_scene

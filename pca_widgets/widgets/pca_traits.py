@@ -8,6 +8,7 @@ import numpy as np
 import traitlets
 from numpy.typing import NDArray
 
+from pca_widgets.data.alignment import aligned_mask
 from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, STAGES, TABLES, VIEWS
 from pca_widgets.views.pca.sample import Sample
 from pca_widgets.widgets.analysis import Analysis
@@ -181,6 +182,16 @@ class PCATraits(SceneWidget):
 
     def _mask(self, name: str, value: Any) -> NDArray[np.bool_]:
         """Positions, or a mask of the user's rows, as a mask."""
+        source = self._analysis.source
+        with refusing():
+            rows = aligned_mask(value, source.row_index, source.row_names, name)
+        if (
+            rows is not value
+            and source.positions is not None
+            and len(rows) == len(source.positions)
+        ):
+            rows = source.positions[rows]
+        value = rows
         given = np.asarray(value if hasattr(value, "__array__") else _several(name, value))
         # A finished result does not know of rows that it dropped from the end.
         unsure = self._analysis.source.positions is not None and given.size > self._count

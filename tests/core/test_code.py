@@ -155,3 +155,24 @@ def test_svd_code(shape):
     assert found["error"] == pytest.approx(result.error(2))
     found = run(svd_steps(result), np=np, A=matrix, k=1)
     assert_allclose(found["approximation"], result.approximation(1))
+
+
+def awkward_frames():
+    rows = np.random.default_rng(0).integers(0, 99, (400, 4))
+    yield pd.DataFrame(rows, columns=["a", "b", "a", ""]).assign(id=range(400))
+    yield pd.DataFrame(rows, columns=pd.MultiIndex.from_product([["x", "y"], [1, 2]]))
+    for kind, names in [("Int64", list("abcd")), (object, list("abcd")), ("Float64", None)]:
+        frame = pd.DataFrame(rows, columns=names).astype(kind)
+        frame.iloc[3, 2] = pd.NA
+        yield frame
+    yield np.ma.masked_equal(rows, 7)
+
+
+@pytest.mark.filterwarnings("ignore::pca_widgets.MissingValuesWarning")
+@pytest.mark.parametrize("data", list(awkward_frames()))
+@pytest.mark.parametrize("options", [{}, {"features": [2, 1, 3], "missing": "mean"}])
+def test_a_script_runs_on_the_very_data_that_was_fitted(data, options):
+    result = pw.fit_pca(data, **options)
+    names = {"X": data}
+    exec(result.to_code(), names)
+    np.testing.assert_allclose(names["scores"], result.scores, atol=1e-8)

@@ -123,3 +123,13 @@ def test_constant_columns_do_not_move_a_bar(rule):
         for rows in (data, np.column_stack([data, np.ones((100, 3))]))
     )
     np.testing.assert_allclose(padded[:6], plain)
+
+
+def test_the_eigenvalue_that_centering_takes_does_not_lower_the_bar():
+    # Four rows whose three eigenvalues are as 5 : 2.6 : 1.4, so that their mean is 3.
+    signs = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]]).T
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(9, 3)))[0].T
+    result = pw.fit_pca(signs * np.sqrt([5, 2.6, 1.4]) @ axes, ddof=0)
+    np.testing.assert_allclose(threshold(result, "kaiser"), 3)
+    np.testing.assert_allclose(threshold(result, "broken-stick"), [5.5, 2.5, 1, 0])
+    assert result.rules()["kaiser"] == 1

@@ -1,10 +1,15 @@
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from pca_widgets.core import progress
-from pca_widgets.core.threads import thread_count, thread_map
+import pca_widgets as pw
+from pca_widgets.core import progress, threads
+from pca_widgets.core.threads import one_blas_thread, thread_count, thread_map
 
 
 def test_results_keep_their_order():
@@ -41,3 +46,51 @@ def test_only_long_work_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr(progress, "DELAY", 0)
     thread_map(abs, range(3), "Slow")
     assert "Slow" in capsys.readouterr().err
+
+
+def test_another_thread_can_set_a_limit_after_a_fit():
+    thread_map(abs, range(3), "Fitting")
+
+    def limited():
+        with threadpool_limits(1):
+            return thread_count()
+
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(limited).result() == 1
+
+
+@pytest.mark.parametrize("theirs", [1, 3])
+def test_a_limit_that_ends_during_a_fit_is_not_put_back(theirs):
+    before, stack = thread_count(), ExitStack()
+    with ThreadPoolExecutor(1) as other:
+        other.submit(lambda: stack.enter_context(threadpool_limits(theirs))).result()
+        with one_blas_thread():
+            other.submit(stack.close).result()
+    assert thread_count() == before
+
+
+def test_fits_beside_a_sweep_leave_the_limit_as_it_was():
+    before, rows = thread_count(), np.random.default_rng(0).normal(size=(3000, 40))
+    with ThreadPoolExecutor(1) as other:
+        sweep = other.submit(pw.sweep, rows, label=np.arange(3000) % 2, components=[20, 30, 40])
+        while not sweep.done():
+            pw.fit_pca(rows)
+    assert len(sweep.result().points) == 3
+    assert thread_count() == before
+
+
+def test_each_worker_is_limited_where_limits_are_by_thread(monkeypatch):
+    class LikeMKL(threading.local):
+        num_threads = 4
+        lib_controllers = property(lambda self: [self])
+
+        def limit(self, limits):
+            stack = ExitStack()
+            stack.callback(setattr, self, "num_threads", self.num_threads)
+            self.num_threads = limits
+            return stack
+
+    blas = LikeMKL()
+    monkeypatch.setattr(threads, "_blas", lambda: blas)
+    assert thread_map(lambda _: thread_count(), range(3), "Counting") == [1, 1, 1]
+    assert thread_count() == 4

@@ -1,3 +1,6 @@
+import zlib
+
+import imagecodecs
 import numpy as np
 import pandas as pd
 import pytest
@@ -99,3 +102,29 @@ def test_a_damaged_or_oversized_file(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PIXELS", 599)
     with pytest.raises(ValueError, match="20 x 30, and the limit"):
         as_matrix(path)
+
+
+@pytest.mark.parametrize(("suffix", "channels"), [("png", 3), ("png", 2), ("png", 4), ("tif", 3)])
+def test_sixteen_bit_colour_keeps_its_digits(tmp_path, suffix, channels):
+    pixels = np.random.default_rng(0).integers(0, 2**16, (5, 7, channels), dtype=np.uint16)
+    pixels[..., 1 if channels == 2 else slice(3, None)] = 2**16 - 1
+    imagecodecs.imwrite(path := tmp_path / f"deep.{suffix}", pixels)
+    expected = pixels[..., 0] if channels == 2 else np.moveaxis(pixels[..., :3], 2, 0)
+    with Image.open(path) as image:
+        for matrix in (as_matrix(path), as_matrix(image)):
+            assert matrix.white == 2**16 - 1
+            assert (matrix.values == expected).all()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_sixteen_bit_colour_is_turned_as_eight_bit_colour_is(tmp_path, orientation):
+    pixels = np.random.default_rng(0).integers(0, 256, (5, 7, 3), dtype=np.uint8)
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(pixels).save(tmp_path / "8.png", exif=exif)
+    chunk, deep = b"eXIf" + exif.tobytes()[6:], imagecodecs.png_encode(pixels * np.uint16(257))
+    tagged = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    (tmp_path / "16.png").write_bytes(deep[:33] + tagged + deep[33:])
+    assert (
+        as_matrix(tmp_path / "16.png").values == as_matrix(tmp_path / "8.png").values * 257
+    ).all()

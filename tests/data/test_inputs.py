@@ -8,7 +8,8 @@ from scipy import sparse
 from sklearn.datasets import load_digits, load_iris
 
 from pca_widgets.data.columns import dense
-from pca_widgets.data.inputs import as_table, match_columns
+from pca_widgets.data.inputs import as_table
+from pca_widgets.data.matching import match_columns
 
 ROWS = [[1.0, 2.0, 0.0], [3.0, 5.0, 1.0], [4.0, 4.0, 1.0]]
 FRAME = pd.DataFrame({"a": [1.0, 3, 4], "b": [2, 5, 4], "kind": ["u", "v", "v"]})
@@ -193,7 +194,7 @@ def test_new_rows_from_a_file_keep_their_gaps(tmp_path):
 def test_new_rows_may_still_hold_the_label_column():
     table = as_table(ROWS, label=0)
     assert match_columns(ROWS, table).values.tolist() == table.values.tolist()
-    table = as_table(ROWS, features=[2, 0, 1])
+    table = as_table(ROWS, features=[2, 0])
     assert match_columns(ROWS, table).values.tolist() == table.values.tolist()
 
 

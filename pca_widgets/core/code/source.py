@@ -1,17 +1,14 @@
 """The lines that put the data into a script."""
 
-import re
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import floats
-from pca_widgets.core.fitting.source import RowFunction
 from pca_widgets.data.columns import is_sparse
 from pca_widgets.data.table import Table
+from pca_widgets.text.notes import of_kind
 
 if TYPE_CHECKING:
     from pca_widgets.core.result import PCAResult
@@ -20,9 +17,6 @@ INLINE = 1000
 """The most numbers that are written into a script."""
 
 WIDTH = 88
-
-_FILLED = re.compile(r"^Filled (\d+) missing cell", re.MULTILINE)
-_DROPPED = re.compile(r"^Left out (\d+) of (\d+) rows for missing values", re.MULTILINE)
 
 
 def array_literal(name: str, values: Floats) -> str:
@@ -51,16 +45,22 @@ def _features(table: Table) -> str:
 def _column_lines(table: Table, lazy: bool) -> list[str]:
     names, place = table.feature_names, {name: j for j, name in enumerate(table.column_order)}
     runs = as_ranges(np.array([place.get(name, j) for j, name in enumerate(names)]))
+    positions = wrapped_list("columns = np.r_[", runs, "]")
     lines = ["# Set X to your data first, with one row for each observation."]
     lines += ["# All of it is loaded into memory."] if lazy else []
     if is_sparse(table.values):
         lines.append('X = X.toarray() if hasattr(X, "toarray") else X')
     if not table.named:
-        if runs == [f"0:{max(len(place), len(names))}"]:
-            return [*lines, "X = np.array(X, dtype=float)"]
-        picked = wrapped_list("columns = np.r_[", runs, "]")
-        return [*lines, picked, "X = np.asarray(X)[:, columns].astype(float)"]
+        if runs != [f"0:{max(len(place), len(names))}"]:
+            pick = 'X = X.iloc[:, columns] if hasattr(X, "iloc") else np.ma.array(X)[:, columns]'
+            lines += [positions, pick]
+        return [*lines, *_float_lines(table)]
     lines.append("# It is a frame, or an array of just the features, in this order.")
+    header = table.column_order if table.header is None else table.header
+    if tuple(" ".join(str(name).split()) for name in header) != table.column_order:
+        # Names that repeat, or have several levels, do not pick one column each.
+        lines += [positions, 'if hasattr(X, "iloc"):', "    X = X.iloc[:, columns]"]
+        return [*lines, *_float_lines(table)]
     if len(runs) == 1 and len(names) > 30:
         first, last = (f"names.index({str(name)!r})" for name in (names[0], names[-1]))
         picked = f"X.columns[{first} : {last} + 1]"
@@ -72,38 +72,39 @@ def _column_lines(table: Table, lazy: bool) -> list[str]:
         'if hasattr(X, "columns"):',
         '    names = [" ".join(str(name).split()) for name in X.columns]  # less stray spaces',
         f"    X = X[{picked}]",
-        "X = np.array(X, dtype=float)",
+        *_float_lines(table),
+    ]
+
+
+def _float_lines(table: Table) -> list[str]:
+    """The lines that make ``X`` an array of floats, with NaN for any kind of gap."""
+    if table.positions is None and not of_kind(table.notes, "cells_filled"):
+        return ["X = np.array(X, dtype=float)"]
+    return [
+        'if hasattr(X, "iloc"):',
+        '    X = X.astype("Float64").astype(float)  # pd.NA becomes NaN',
+        "X = np.ma.array(X, dtype=float).filled(np.nan)",
     ]
 
 
 def _row_lines(result: PCAResult) -> list[str]:
     """The lines that fill in cells and leave out rows, as the table's notes say was done."""
     positions, n = result.table.positions, result.n_samples
-    notes = "\n".join(result.table.notes).replace(",", "")
-    filled, dropped = _FILLED.search(notes), _DROPPED.search(notes)
-    fill = (
-        ["X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)  # missing cells"] if filled else []
-    )
+    filled, dropped = (of_kind(result.table.notes, k) for k in ("cells_filled", "rows_dropped"))
+    fill = ["X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)  # missing cells"] * bool(filled)
     if positions is None:
         return fill
     in_order = (np.diff(positions) > 0).all()
-    if dropped and in_order and int(dropped[1]) + n == int(dropped[2]) > positions[-1]:
-        return [f"X = X[~np.isnan(X).any(axis=1)][:{n}]  # the complete rows"]
+    if dropped and in_order and dropped[0].parameters["rows"] > positions[-1]:
+        lost, rows = (dropped[0].parameters[name] for name in ("lost", "rows"))
+        if rows - lost == n:
+            return [f"X = X[~np.isnan(X).any(axis=1)][:{n}]  # the complete rows"]
     take = [
         wrapped_list("rows = np.r_[", as_ranges(positions), "]"),
         "X = X[rows]  # the others were left out",
     ]
     # Cells that were filled after the rows were picked hold the mean of just those rows.
-    at_mean = partial(_at_mean, result.mean, result.std)
-    if filled and np.asarray(result._map(at_mean, ())).sum() >= int(filled[1]):
-        return [*take, *fill]
-    return [*fill, *take]
-
-
-def _at_mean(mean: Floats, std: Floats) -> RowFunction:
-    """How many cells of each row equal the mean of their column, constant columns aside."""
-    close = np.where(std > 0, 1e-13 * (std + abs(mean)), -1)
-    return lambda block: (abs(floats(block) - mean) <= close).sum(axis=1, dtype=np.float64)
+    return [*take, *fill] if filled and filled[0].parameters["rows"] == n else [*fill, *take]
 
 
 def as_ranges(positions: NDArray[np.intp]) -> list[str]:

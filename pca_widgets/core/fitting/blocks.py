@@ -18,6 +18,8 @@ _SHORT_ROW, _JOINED_ROWS = 48, 256
 
 def floats(values: Any) -> Floats:
     """An array or a sparse matrix as a float64 array; it may share memory with ``values``."""
+    # A sparse matrix changes type first, so that it is made dense only once.
+    values = values.astype(np.float64, copy=False) if is_sparse(values) else values
     return np.asarray(dense(values), dtype=np.float64)
 
 

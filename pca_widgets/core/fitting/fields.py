@@ -17,6 +17,7 @@ from pca_widgets.core.fitting.notes import fit_notes
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.fitting.solve import Solution
 from pca_widgets.core.fitting.source import RowFunction
+from pca_widgets.data.alignment import aligned_mask
 from pca_widgets.data.table import Table
 
 
@@ -222,7 +223,7 @@ class Fields:
 
     def rows(self, index: ArrayLike | slice) -> Floats:
         """The fitted rows at these positions, in original units: (len(index), p)."""
-        return floats(self._solution.source.take(_positions(index, self.n_samples, "rows")))
+        return floats(self._solution.source.take(self._row_positions(index)))
 
     def columns(self, index: ArrayLike | slice) -> Floats:
         """The features at these positions, in original units: (n, len(index))."""
@@ -260,6 +261,10 @@ class Fields:
         block /= self.divisor
         return block
 
+    def _row_positions(self, rows: Any) -> NDArray[np.intp]:
+        rows = aligned_mask(rows, self.table.row_index, self.row_names, "rows")
+        return _positions(rows, self.n_samples, "rows")
+
     def _check_k(self, k: int) -> None:
         if not (is_whole(k) and 0 <= k <= len(self.eigenvalues)):
             raise ValueError(
@@ -279,6 +284,6 @@ class Fields:
     ) -> Floats:
         source = self._solution.source
         if rows is not None:
-            return make()(source.take(_positions(rows, self.n_samples, "rows")))
+            return make()(source.take(self._row_positions(rows)))
         mapped: Floats = source.map(make, tail)
         return mapped

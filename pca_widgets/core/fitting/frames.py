@@ -31,7 +31,7 @@ AXES = {
 
 
 def field_frame(result: Fields, name: str) -> pd.DataFrame:
-    """The field as a frame. Rows without names are indexed by their original positions."""
+    """The field as a frame. Its rows are indexed by `row_labels`."""
     if name not in AXES:
         raise ValueError(f"There is no frame of {name!r}; choose from {', '.join(AXES)}.")
     down, across = AXES[name]
@@ -57,7 +57,14 @@ def summary_frame(result: Fields) -> pd.DataFrame:
     )
 
 
+def row_labels(result: Fields) -> Any:
+    """The fitted rows of the user's own index; without one, their names or else their positions."""
+    if result.table.index is not None:
+        return result.table.row_index
+    return np.array(result.positions if result.row_names is None else result.row_names)
+
+
 def _names(result: Fields, axis: str, count: int) -> Any:
     if axis == "rows":
-        return np.array(result.positions if result.row_names is None else result.row_names)
+        return row_labels(result)
     return result.feature_names if axis == "features" else [f"PC{i + 1}" for i in range(count)]

@@ -1,25 +1,51 @@
-"""A quick refusal of arrays that this machine cannot hold."""
+"""A quick refusal of arrays that this process cannot hold."""
 
-from functools import cache
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 from pca_widgets.data.errors import DataError
 
+SYSTEM = Path("/")
+"""Where Linux shows a process's control groups, which is how a container is limited."""
 
-@cache
-def total_memory() -> int:
-    """The machine's memory in bytes."""
+
+def usable_memory() -> int:
+    """The bytes that this process may yet take: what the tightest of its limits leaves."""
     import psutil
 
-    return int(psutil.virtual_memory().total)
+    process = psutil.Process()
+    used = process.memory_info()
+    # A mapped file counts as resident, but is given up when memory is short.
+    held = used.rss - getattr(used, "shared", 0)
+    room = [limit - held for limit in (psutil.virtual_memory().total, *_container_limits())]
+    if sys.platform == "linux":
+        for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                room.append(limit - taken)
+    return max(0, int(min(room)))
+
+
+def _container_limits() -> Iterator[int]:
+    """The memory limit of each control group that holds this process, in both layouts."""
+    groups = SYSTEM / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else ():
+        _, controller, name = line.split(":", 2)
+        group = Path(name.lstrip("/"))
+        for folder in (group, *group.parents):
+            for file in ("memory.max", "memory.limit_in_bytes"):
+                path = SYSTEM / "sys/fs/cgroup" / controller / folder / file
+                if path.exists() and (text := path.read_text().strip()).isdecimal():
+                    yield int(text)
 
 
 def check_room(cells: int, what: str, remedy: str) -> None:
     """Refuse work that holds ``cells`` float64 numbers at once if memory is too small for it."""
     needed = 8 * cells
-    if needed > 2**28 and needed > total_memory():
+    if needed > 2**28 and needed > (room := usable_memory()):
         raise DataError(
-            f"{what} needs {needed / 1e9:,.1f} GB of memory, and this machine has "
-            f"{total_memory() / 1e9:,.1f} GB. {remedy}"
+            f"{what} needs {needed / 1e9:,.1f} GB of memory, and this process may use "
+            f"{room / 1e9:,.1f} GB more. {remedy}"
         )
 
 

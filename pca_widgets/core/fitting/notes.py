@@ -1,70 +1,45 @@
-"""Plain sentences about what a fit found in the data."""
+"""What is odd about a fit: constant or dominant columns, a low rank, tied eigenvalues."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.solve import Solution
-from pca_widgets.text.phrases import joined, listed, quoted
+from pca_widgets.text.notes import Note
+from pca_widgets.text.notes import fitting as notes
 
-DOMINANT_SHARE = 0.9
-"""A column with this share of the unscaled variance is pointed out."""
-
-
-def fit_notes(solution: Solution) -> tuple[str, ...]:
-    """Notes on constant columns, a dominant column, deficient rank and tied eigenvalues."""
-    notes = (_constant(solution), _dominant(solution), _rank(solution), _ties(solution.eigenvalues))
-    return tuple(note for note in notes if note)
+DOMINANT = 0.9
+"""A column is pointed out if it makes up this share of PC1..."""
+UNLIKE_SCALE = 9
+"""...and its variance is this many times that of the middle one among the others."""
 
 
-def _constant(solution: Solution) -> str | None:
-    columns = np.flatnonzero(~solution.moments.varying)
-    if not columns.size:
-        return None
-    names = listed([solution.table.feature_names[j] for j in columns], 4)
-    ending = " and cannot be standardized." if solution.standardize else "."
-    if columns.size == 1:
-        return f"Column {names} is constant, so it adds no variance{ending}"
-    return f"{columns.size:,} columns are constant ({names}), so they add no variance{ending}"
+def fit_notes(solution: Solution) -> Iterator[Note]:
+    """A note for each oddity."""
+    names, values, moments = solution.table.feature_names, solution.eigenvalues, solution.moments
+    if constant := [names[j] for j in np.flatnonzero(~moments.varying)]:
+        yield notes.constant_columns(constant, solution.standardize)
+    if not solution.standardize:
+        yield from _dominant(solution)
+    rank = int(np.count_nonzero(values))
+    if rank < len(values):
+        yield notes.deficient_rank(rank, len(values), moments.count, len(names) - len(constant))
+    close = values[1:rank] > values[: rank - 1] * (1 - 1e-9)
+    if close.any():
+        # Each run of ties starts where `close` turns true, and ends where it turns false.
+        runs = np.flatnonzero(np.diff(close, prepend=False, append=False)).reshape(-1, 2) + 1
+        yield notes.tied_eigenvalues(runs.tolist())
 
 
-def _dominant(solution: Solution) -> str | None:
-    moments = solution.moments
-    shares = moments.squares / moments.squares.sum()
-    if solution.standardize or moments.varying.sum() < 2 or shares.max() < DOMINANT_SHARE:
-        return None
-    name = quoted(solution.table.feature_names[shares.argmax()])
-    share = "over 99.9%" if shares.max() > 0.999 else f"{shares.max():.1%}"
-    return (
-        f"Column {name} holds {share} of the variance, so it dominates PC1. "
-        "If the columns are in different units, use standardize=True."
-    )
+def _dominant(solution: Solution) -> Iterator[Note]:
+    """A column on a larger scale that takes over PC1.
 
-
-def _rank(solution: Solution) -> str | None:
-    rank, m = np.count_nonzero(solution.eigenvalues), len(solution.eigenvalues)
-    n, varying = solution.moments.count, solution.moments.varying.sum()
-    if rank == m:
-        return None
-    if rank == varying:
-        reason = "constant columns add no direction"
-    elif rank == n - 1:
-        reason = f"{n:,} centered rows span no more directions than that"
-    else:
-        reason = "some columns are combinations of others"
-    rest = "eigenvalue is" if m - rank == 1 else f"{m - rank:,} eigenvalues are"
-    return f"The data has rank {rank:,}, because {reason}: the last {rest} 0."
-
-
-def _ties(eigenvalues: Floats) -> str | None:
-    values = eigenvalues[eigenvalues > 0]
-    close = values[1:] > values[:-1] * (1 - 1e-9)
-    if not close.any():
-        return None
-    # Each run of ties starts where `close` turns true, and ends where it turns false.
-    runs = np.flatnonzero(np.diff(close, prepend=False, append=False)).reshape(-1, 2) + 1
-    groups = [f"PC{a} {'and' if b == a + 1 else 'to'} PC{b}" for a, b in runs]
-    others = f" (as do {joined(groups[1:], 2)})" if len(groups) > 1 else ""
-    return (
-        f"{groups[0]} have equal eigenvalues{others}, so their axes are not unique: "
-        "any rotation of them fits as well."
-    )
+    Its share of the total variance does not show that: hundreds of small columns can outweigh it
+    together and still have no say in the axis.
+    """
+    squares, weights = solution.moments.squares, solution.axes[0] ** 2
+    j = int(weights.argmax())
+    others = np.delete(squares, j)[np.delete(solution.moments.varying, j)]
+    if weights[j] >= DOMINANT and others.size and squares[j] >= UNLIKE_SCALE * np.median(others):
+        name = solution.table.feature_names[j]
+        yield notes.dominant_column(name, float(weights[j]), float(squares[j] / squares.sum()))

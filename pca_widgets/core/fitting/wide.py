@@ -1,7 +1,6 @@
 """The axes of a table with no more rows than columns, from its n x n Gram matrix."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import chain, pairwise, starmap
@@ -12,7 +11,7 @@ import numpy as np
 from pca_widgets.core.eigen import Floats, complete_axes, descending_eigh, orient
 from pca_widgets.core.fitting.moments import Moments
 from pca_widgets.core.progress import progress
-from pca_widgets.core.threads import one_blas_thread
+from pca_widgets.core.threads import one_blas_thread, thread_pool
 
 ORTHOGONAL = 1e-5
 """Down to this fraction of the largest eigenvalue, axes come out orthogonal to ten digits."""
@@ -126,7 +125,7 @@ def _sharing(n: int, p: int) -> Iterator[Share]:
     if n > 512 or p < 32 * n or n * p < THREADED_CELLS:
         yield lambda function, length: [function(slice(0, length))]
         return
-    with one_blas_thread() as count, ThreadPoolExecutor(count) as pool:
+    with one_blas_thread() as count, thread_pool(count) as pool:
 
         def share(function: Callable[[slice], Any], length: int) -> list[Any]:
             first, *rest = starmap(slice, pairwise(length * i // count for i in range(count + 1)))

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from pca_widgets.core.sweeps.counts import MANY_ROWS
 from pca_widgets.core.sweeps.neighbors import vote
 from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Part, Study
-from pca_widgets.text.phrases import counted
+from pca_widgets.core.threads import BLAS_LIMIT
+from pca_widgets.text.phrases import counted, quoted
 
 WORKER_START = 5.0
 """Seconds of remaining work above which starting worker processes pays, even with two cores."""
@@ -61,7 +63,9 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
     if model is None:
         # The search itself runs on every core.
         for part in todo:
-            yield vote(part.train, part.codes, part.test, study.neighbors)
+            with BLAS_LIMIT:  # scikit-learn sets a limit of its own meanwhile.
+                votes = vote(part.train, part.codes, part.test, study.neighbors)
+            yield votes
         return
     if len(study.codes) >= MANY_ROWS and _shares_trees_evenly(model):
         # No process has to start, and no core is idle during the last folds.
@@ -74,7 +78,8 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
         for done, part in enumerate(todo, 1):
             # Not the clock: where other programs hold the cores, workers would only wait too.
             start = time.thread_time()
-            outcome = _predict(model, part, study.classes)
+            with BLAS_LIMIT:
+                outcome = _predict(model, part, study.classes)
             seconds.append(time.thread_time() - start)
             yield outcome
             # The quickest of the last few, as an import can slow any one fit.
@@ -131,9 +136,21 @@ def _predict(model: Any, part: Part, classes: NDArray[Any], *, threaded: bool = 
         fitted = fresh.fit(part.train.copy(), classes[part.codes])
         if threaded:  # Threads would add the trees' votes in any order, and so move ties.
             fitted.set_params(n_jobs=None)
-        return [np.searchsorted(classes, fitted.predict(part.test.copy()))]
+        return [_codes(fitted.predict(part.test.copy()), classes, part.test.shape[0])]
     except Exception as error:
         return error
+
+
+def _codes(predicted: Any, classes: NDArray[Any], n: int) -> NDArray[np.intp]:
+    """The place (n,) of each predicted class. Some models predict a column (n, 1)."""
+    predicted = np.asarray(predicted)
+    if predicted.shape not in ((n,), (n, 1)):
+        raise ValueError(f"predict must give one class for each of {n} rows, not {predicted.shape}")
+    codes = pd.Index(classes.tolist(), dtype=object).get_indexer(predicted.ravel().astype(object))
+    if (codes < 0).any():
+        stray = quoted(predicted.ravel()[codes.argmin()])
+        raise ValueError(f"predict gave {stray}, which is not one of the classes")
+    return codes
 
 
 def _points(study: Study, job: Job, outcomes: list[Outcome]) -> list[Point] | ModelError:

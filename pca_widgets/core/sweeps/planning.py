@@ -12,6 +12,7 @@ from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.core.sweeps.rows import classes_of, labelled_rows
 from pca_widgets.core.sweeps.splits import make_splits
 from pca_widgets.core.sweeps.study import Study
+from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
 
 CHEAP_CELLS = 500_000
@@ -127,7 +128,7 @@ def plan_sweep(
     )
     if n < n_given:
         left_out = f"Left out {n_given - n:,} of {n_given:,} rows, which lack a value or a label."
-        warnings.warn(left_out, stacklevel=3)
+        warnings.warn(left_out, MissingValuesWarning, stacklevel=3)
     if baseline is None:
         # With as many components as features, it is just one more point.
         baseline = n * p <= CHEAP_CELLS or p == wanted[-1]

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.data import limits
 from pca_widgets.data.columns import is_sparse
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.missing import resolve_missing
 from pca_widgets.data.table import Table
-from pca_widgets.text.phrases import counted, quoted
+from pca_widgets.text.notes import fitting as notes
+from pca_widgets.text.phrases import quoted
 
 
 def labelled_rows(table: Table) -> tuple[Table, NDArray[np.intp]]:
@@ -31,13 +33,14 @@ def labelled_rows(table: Table) -> tuple[Table, NDArray[np.intp]]:
         values = table.values.copy()
     else:
         limits.check_cells(*table.values.shape)
+        check_room(table.values.size, "A sweep's copy of the rows", "Pass a sample of them.")
         values = np.array(table.values, order="C")
     n = values.shape[0]
     rows = replace(table, values=values, labels=table.labels.copy())
     if (unlabelled := pd.isna(table.labels)).any():
         if unlabelled.all():
             raise DataError(f"{_subject(table)} is missing in every row. Pass another label=.")
-        note = f"Left out {counted(int(unlabelled.sum()), 'row')} with no label."
+        note = notes.rows_unlabelled(int(unlabelled.sum()))
         rows = replace(rows.take(~unlabelled), notes=(*table.notes, note))
     try:
         # Whole numbers have no gaps, so they are spared the pass.

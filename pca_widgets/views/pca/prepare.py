@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_widgets.data.inputs import column_choices
+from pca_widgets.text.notes import of_kind
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Button, Checklist, Select, Upload
 from pca_widgets.views.marks import Bars
@@ -114,7 +115,7 @@ def _about_centering(fit: Fit) -> str:
     share = variances.max() / variances.sum()
     name = names[variances.argmax()]
     top = f"The largest share of the variance, {percent(share)}, belongs to {name}"
-    if share > 0.8 and fit.p > 1:
+    if (share > 0.8 and fit.p > 1) or of_kind(fit.result.notes, "dominant_column"):
         top += ", which will swamp the other columns unless you tick Standardize"
     return (
         f"Each column loses its mean, so the cloud keeps its shape and sits on the origin. {top}."

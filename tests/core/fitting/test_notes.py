@@ -44,3 +44,12 @@ def test_each_run_of_ties_is_named():
     arms = np.diag([5.5, 3.5, 3.5, 3.5, 2.5, 1.5, 1.5])
     (note,) = pw.fit_pca(np.vstack([arms, -arms])).notes
     assert note.startswith("PC2 to PC4 have equal eigenvalues (as do PC6 and PC7), so their axes")
+
+
+def test_a_column_that_takes_over_pc1_among_many_small_ones():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(3000, 601)) * [*[1] * 600, 25]
+    (note,) = pw.fit_pca(pw.Table(rows, [*map(str, range(600)), "sugar"])).notes
+    assert (note.kind, note.parameters["name"]) == ("dominant_column", "sugar")
+    assert note.parameters["share"] < 0.6
+    assert not pw.fit_pca(rows[:, :3]).notes

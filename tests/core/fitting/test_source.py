@@ -124,7 +124,7 @@ def test_wide_data_never_forms_the_covariance():
 
 
 def test_what_memory_cannot_hold_is_refused(monkeypatch, tmp_path):
-    monkeypatch.setattr(memory, "total_memory", lambda: 2**28)
+    monkeypatch.setattr(memory, "usable_memory", lambda: 2**28)
     with pytest.raises(ValueError, match=r"covariance of 10,000 features needs.*covariance_block"):
         _ = pw.fit_pca(noise(3, 10_000)).covariance
     with pytest.raises(ValueError, match=r"9,000 features.* needs .* GB.*features="):

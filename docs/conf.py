@@ -40,12 +40,15 @@ nb_execution_timeout = 300
 nb_output_stderr = "error"
 nb_merge_streams = True
 # In place of the widget manager, which myst-nb would load from a CDN.
-nb_ipywidgets_js: dict[str, dict[str, str]] = {"widget-state.js": {}, "host.js": {}}
+nb_ipywidgets_js: dict[str, dict[str, str]] = {
+    "widget-state.js": {},
+    "keep-place.js": {},
+    "host.js": {},
+}
 
 # A name in single backticks is a link if it is documented, and else a parameter or a field.
 default_role = "autolink"
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 autodoc_typehints = "none"
 autosummary_generate = False
 napoleon_google_docstring = False
@@ -65,6 +68,7 @@ html_theme_options = {
 }
 html_static_path = ["_static", str(files("pca_widgets") / "frontend" / "host.js")]
 html_css_files = ["site.css"]
+html_js_files = ["drawers.js"]
 html_favicon = "_static/icon.svg"
 html_show_search_summary = False  # It fetches each page that it finds, which file:// forbids.
 html_math_renderer = "mathml"

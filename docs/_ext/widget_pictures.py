@@ -1,31 +1,42 @@
-"""Show each widget's picture to readers without JavaScript."""
+"""Show each widget's picture, in a box of the widget's height, until ``host.js`` draws it."""
 
+import base64
+import json
 from typing import Any
 
 from docutils import nodes
+from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
-from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.typing import ExtensionMetadata
+
+from pca_widgets.render.page import STILL
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-class WidgetPictures(SphinxPostTransform):
-    """Put an output's PNG beside its widget, in a ``noscript`` element."""
+def _add_pictures(app: Sphinx, doctree: nodes.document) -> None:
+    scripts = NbMetadataCollector.get_js_files(app.env, app.env.docname)
+    if "ipywidgets_state" not in scripts:
+        return
+    models = json.loads(scripts["ipywidgets_state"][1]["body"])["state"]
+    for bundle in list(doctree.findall(nodes.container)):
+        if bundle.get("nb_element") != "mime_bundle":
+            continue
+        forms = {form["mime_type"]: form for form in bundle if isinstance(form, nodes.Element)}
+        if WIDGET in forms and "image/png" in forms:
+            picture = next(forms["image/png"].findall(nodes.image)).deepcopy()
+            # The last line of a widget's text is its sentence about the data.
+            picture["alt"] = forms["text/plain"].astext().splitlines()[-1]
+            (model,) = (models[name] for name in models if name in forms[WIDGET].astext())
+            before = _html(f'<div class="pw-still" style="--pw-height: {_height(model)}px">')
+            after = _html(f'<p class="pw-reason">{STILL}</p></div>')
+            forms[WIDGET].extend([before, picture, after])
 
-    default_priority = 3  # At 4, myst-nb keeps one form of each output and drops the others.
-    formats = ("html",)
 
-    def run(self, **kwargs: Any) -> None:
-        for bundle in list(self.document.findall(nodes.container)):
-            if bundle.get("nb_element") != "mime_bundle":
-                continue
-            forms = {form["mime_type"]: form for form in bundle if isinstance(form, nodes.Element)}
-            if WIDGET in forms and "image/png" in forms:
-                picture = next(forms["image/png"].findall(nodes.image)).deepcopy()
-                # The last line of a widget's text is its sentence about the data.
-                picture["alt"] = forms["text/plain"].astext().splitlines()[-1]
-                forms[WIDGET].extend([_html("<noscript>"), picture, _html("</noscript>")])
+def _height(model: dict[str, Any]) -> int:
+    """The height of a saved widget's scene, which is the last node of its JSON."""
+    (text,) = (one["data"] for one in model["buffers"] if one["path"] == ["_scene", "json"])
+    return json.loads(base64.b64decode(text))[-1]["height"]
 
 
 def _html(text: str) -> nodes.raw:
@@ -33,5 +44,6 @@ def _html(text: str) -> nodes.raw:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.add_post_transform(WidgetPictures)
+    # Before Sphinx collects the images, and before `widget_state` packs the state.
+    app.connect("doctree-read", _add_pictures, priority=400)
     return {"parallel_read_safe": True}

@@ -8,6 +8,12 @@ from typing import Any
 
 from pca_widgets.render.script import source
 
+#: Under a widget's picture until `host.js` replaces both, so it needs no script to be seen.
+STILL = (
+    "This is a picture of the widget. If it does not come alive, JavaScript is off, "
+    "or the server's Content-Security-Policy forbids the page's scripts."
+)
+
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -19,13 +25,21 @@ _PAGE = """<!doctype html>
 :root {{ color-scheme: light dark; }}
 body {{ max-width: 68rem; margin: 1rem auto; padding: 0 .5rem; background: Canvas; }}
 h1 {{ font: 600 1.15rem system-ui, sans-serif; overflow-wrap: anywhere; }}
-img {{ max-width: 100%; }}
+.pw-still svg {{ max-width: 100%; height: auto; }}
+.pw-still p {{ font-family: system-ui, sans-serif; }}
+/* The widget is usually there within a second, and the picture would only flash. */
+@media (scripting: enabled) {{ .pw-still {{ animation: pw-wait 1s; }} }}
+@keyframes pw-wait {{ from, to {{ visibility: hidden; }} }}
 </style>
 </head>
 <body>
 <main>
 <h1>{title}</h1>
-<noscript><img alt="{title}" src="data:image/png;base64,{picture}"></noscript>
+<div class="pw-still">
+{picture}
+<p><span class="pw-reason">{reason}</span>
+To use the widget, save this page and open the file in a browser that runs JavaScript.</p>
+</div>
 <script type="application/vnd.jupyter.widget-view+json">{{"model_id": "widget"}}</script>
 </main>
 <script type="application/vnd.jupyter.widget-state+json">{state}</script>
@@ -36,7 +50,9 @@ img {{ max-width: 100%; }}
 
 
 def page(title: str, state: Mapping[str, Any], picture: bytes) -> str:
-    """The page for one widget's state, with a PNG for readers with no scripts."""
+    """The page for one widget's state, with its picture (a PNG) for wherever it cannot run."""
+    from pca_widgets.render.tracing import traced
+
     buffers: list[dict[str, Any]] = []
 
     def without_bytes(value: Any, path: list[str]) -> Any:
@@ -51,7 +67,9 @@ def page(title: str, state: Mapping[str, Any], picture: bytes) -> str:
     saved = {"state": {"widget": {"state": without_bytes(state, []), "buffers": buffers}}}
     return _PAGE.format(
         title=escape(title),
-        picture=base64.b64encode(picture).decode(),
+        # Not an `img`: most Content-Security-Policies forbid a data: URL.
+        picture=traced(picture, f'role="img" aria-label="{escape(title)}"'),
+        reason=STILL,
         # With no "<" in it, no text of the user's can end the script element.
         state=json.dumps(saved).replace("<", r"\u003c"),
         host=source("host.js"),

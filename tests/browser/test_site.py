@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
@@ -82,7 +84,7 @@ def test_without_javascript_each_widget_is_a_picture_and_all_is_under_4_mb(site,
     page.on("request", lambda request: loaded.add(request.url))
     page.goto((site / f"{name}.html").as_uri())
 
-    pictures = page.locator("article noscript img").all()
+    pictures = page.locator("article .pw-still img").all()
     assert len(pictures) == page.locator(VIEW).count()
     for picture in pictures:
         expect(picture).to_be_visible()
@@ -187,3 +189,17 @@ def test_a_lesson_downloads_as_a_notebook_in_plain_markdown(site, new_page, name
     shown = page.locator("article section > .cell .cell_input pre").all_text_contents()
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     assert code == [source.strip() for source in shown]
+
+
+def test_the_recipe_for_a_site_of_ones_own_builds_a_widget(tmp_path):
+    recipe = (DOCS / "howto" / "sphinx.md").read_text(encoding="utf-8")
+    for name, pattern in [
+        ("conf.py", "```python\n(.+?)```"),
+        ("index.md", "````markdown\n(.+?)````"),
+    ]:
+        (tmp_path / name).write_text(re.search(pattern, recipe, re.DOTALL)[1], encoding="utf-8")
+    arguments = re.search("`sphinx-build (.+?)`", recipe)[1].split()
+    subprocess.run([sys.executable, "-m", "sphinx", *arguments], cwd=tmp_path, check=True)
+    built = (tmp_path / "_build" / "index.html").read_text(encoding="utf-8")
+    assert "widget-view+json" in built
+    assert "widget-state+json" in built

@@ -24,6 +24,7 @@ from pca_widgets.views.svd import SVDView, first_rank
 from pca_widgets.views.sweep import SweepView, controls_at
 from pca_widgets.views.values import State, Value, resolve
 
+_MOST_BARS = 60
 _POINTS = ("color", "selection")
 #: Each kind's panel, and the options that it takes.
 _PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
@@ -37,14 +38,14 @@ _PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
     "circle": (lambda fit: Reading(fit).circle(), ("components",)),
     "covariance": (decompose.heat_map, ()),
     "loadings": (
-        lambda fit: Reading(fit).loading_bars(fit.state["x_component"] - 1),
+        lambda fit: Reading(fit, _MOST_BARS).loading_bars(fit.state["x_component"] - 1),
         ("component",),
     ),
     "contributions": (
-        lambda fit: Reading(fit).feature_bars(fit.state["x_component"] - 1),
+        lambda fit: Reading(fit, _MOST_BARS).feature_bars(fit.state["x_component"] - 1),
         ("component",),
     ),
-    "outliers": (lambda fit: reconstruct.Distances(fit).chart(), _POINTS),
+    "outliers": (lambda fit: reconstruct.Distances(fit).chart(), (*_POINTS, "new_rows")),
     "reconstruction": (
         lambda fit: (
             Pictures(fit, Tables(fit)).mosaic()
@@ -95,6 +96,8 @@ def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options:
         raise ValueError(
             f"Components are numbered from 1 to {sample.m}, as in components=(1, 2); got {pair!r}."
         )
+    if "components" in options and pair[0] == pair[1]:
+        raise ValueError(f"components must be two different ones; got {pair!r}.")
     if "components" in options or "component" in options or kind in ("biplot", "circle"):
         k = max(k, *pair)
     color = options.get("color", sample.color_names[0] if sample.colors_by_label else None)
@@ -110,7 +113,19 @@ def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options:
     }  # fmt: skip
     new = options.get("new_rows")
     fit = Fit(sample, result, state, None if new is None else match_columns(new, result.table))
-    return draw(_PCA[kind][0](fit), state, ax, options.get("title"))
+    panel = resolve(_PCA[kind][0](fit), state)
+    title = options.get("title", panel.title + _part_shown(kind, sample))
+    return draw(panel, state, ax, title)
+
+
+def _part_shown(kind: str, sample: Sample) -> str:
+    """Lines for a title, on the rows and features of large data that a figure is drawn from."""
+    lines = ""
+    if sample.sampled and kind in ("scores", "biplot", "outliers"):
+        lines += f"\na sample of {len(sample.drawn):,} of {sample.n:,} rows"
+    if len(sample.features) < sample.p and kind in ("biplot", "circle"):
+        lines += f"\nfrom the {len(sample.features)} leading of {sample.p:,} features"
+    return lines
 
 
 def plot_svd(result: SVDResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:

@@ -107,8 +107,8 @@ def bootstrap(
     )
     eigenvalues, loadings = np.zeros((n_resamples, m)), np.zeros((n_resamples, p, k))
     rng, used = np.random.default_rng(seed), min(k, result.rank)
-    # The refits read the array itself; this pass refuses one that was edited after the fit.
-    np.asarray(result.squared_norms())
+    # The refits read the array itself; this refuses one that was edited after the fit.
+    result._solution.source.check()
     with progress(n_resamples, "Bootstrap") as step:
         for i in range(n_resamples):
             # In order, the rows of a file or of a Dask array are read in one sweep.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.blocks import floats, read_only
 from pca_widgets.core.fitting.maps import centerer
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.fitting.source import RowFunction
@@ -113,6 +113,20 @@ def _distances(
         return np.column_stack([scores**2 @ (1 / eigenvalues), np.einsum("ij,ij->i", rows, rows)])
 
     return measure
+
+
+def distances_by_count(result: PCAResult, rows: Any, most: int) -> tuple[Floats, Floats]:
+    """T² and the residual of new ``rows`` (r, p) for each k from 1 to ``most``: both (most, r)."""
+    centered = (floats(rows) - result.mean) / result.scale
+    if result._solution.missing == "mean":
+        centered = np.nan_to_num(centered)
+    # A component with no variance is no direction of the data, so it explains nothing.
+    values, axes = result.eigenvalues[:most], result.eigenvectors[:, :most]
+    scores = centered @ (axes * (values > 0))
+    squares, outside = scores.T**2, ((centered - scores @ axes.T) ** 2).sum(axis=1)
+    t2 = np.cumsum(squares / np.where(values > 0, values, 1)[:, None], axis=0)
+    later = np.cumsum(squares[:0:-1], axis=0)[::-1]
+    return t2, np.vstack([later, 0 * outside]) + outside
 
 
 def limits(result: PCAResult, k: int) -> tuple[float, float]:

@@ -69,7 +69,9 @@ def _by_name(columns: Columns, table: Table, is_table: bool) -> dict[str, str] |
         return None
     if not absent:
         return found
-    if columns.named and (table.named or found):
+    # Made-up names with a gap, as after features=[0, 2], still say which columns these are.
+    has_gap = not columns.named and columns.names != made_up_names(len(columns.names))
+    if (columns.named and (table.named or found)) or (has_gap and not table.named):
         raise DataError(
             f"The new data lacks {listed(absent)}. It needs every feature that was fitted, "
             f"and has {listed(columns.names)}."

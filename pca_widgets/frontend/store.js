@@ -9,7 +9,7 @@ const ARRAYS = {
   float32: Float32Array,
   float64: Float64Array,
 };
-/** A longer selection travels as bytes. */
+/** A longer selection travels as bytes in base64. */
 const LONGEST_LIST = 10_000;
 
 /** @type {WeakMap<DataView, Data>} */
@@ -26,6 +26,24 @@ function typed(view, dtype) {
   const data = new ARRAYS[dtype](/** @type {ArrayBuffer} */ (bytes));
   copies.set(view, data);
   return data;
+}
+
+/** @type {WeakMap<object, Record<string, DataView>>} */
+const bundles = new WeakMap();
+
+/** The arrays in one buffer, by their keys. @param {{ends: [string, number][], bytes: DataView}} bundle */
+function unbundled(bundle) {
+  const { ends, bytes } = bundle;
+  const views =
+    bundles.get(bundle) ??
+    Object.fromEntries(
+      ends.map(([key, end], i) => {
+        const start = ends[i - 1]?.[1] ?? 0;
+        return [key, new DataView(bytes.buffer, bytes.byteOffset + start, end - start)];
+      }),
+    );
+  bundles.set(bundle, views);
+  return views;
 }
 
 /**
@@ -47,10 +65,22 @@ function unpack(json, arrays) {
   return nodes.at(-1);
 }
 
+/** @type {WeakMap<object, Int32Array>} */
+const selections = new WeakMap();
+
+/** A long selection's rows. @param {{int32: string}} sent */
+function positions(sent) {
+  const rows = selections.get(sent) ?? new Int32Array(Uint8Array.fromBase64(sent.int32).buffer);
+  selections.set(sent, rows);
+  return rows;
+}
+
 /** @param {Model} model @param {() => void} changed @returns {Store} */
 export function connect(model, changed) {
   /** @type {{sent?: object, scene?: Value}} */
   let last = {};
+  /** What the scene shows only while a kernel runs. @type {Record<string, Value>} */
+  const fromKernel = {};
   /** @type {number | undefined} */
   let unsaved;
   function save() {
@@ -65,20 +95,21 @@ export function connect(model, changed) {
     scene() {
       const sent = model.get("_scene");
       if (sent !== last.sent) {
-        const scene = unpack(sent.json, { ...model.get("_bulk"), ...sent.arrays });
+        const arrays = { ...unbundled(model.get("_bulk")), ...unbundled(sent.arrays) };
+        const scene = unpack(sent.json, arrays);
         if (scene) last = { sent, scene };
       }
       return last.scene;
     },
     get(name) {
-      const value = model.get(name) ?? null;
-      return value instanceof DataView ? typed(value, "int32") : value;
+      const value = fromKernel[name] ?? model.get(name) ?? null;
+      return value?.int32 ? positions(value) : value;
     },
     set(changes) {
       for (const [name, value] of Object.entries(changes)) {
         if (!(value instanceof Int32Array)) model.set(name, value);
         else if (value.length <= LONGEST_LIST) model.set(name, Array.from(value));
-        else model.set(name, new DataView(value.slice().buffer));
+        else model.set(name, { int32: new Uint8Array(value.slice().buffer).toBase64() });
       }
       // A message sets the host and the kernel to work, which should wait until this frame is drawn.
       unsaved ??= setTimeout(save, 30);
@@ -93,7 +124,9 @@ export function connect(model, changed) {
       model.off("msg:custom", answered);
     },
   };
-  function answered() {
+  /** @param {Value} [message] */
+  function answered(message) {
+    if (message?.action === "unsaved") Object.assign(fromKernel, message.values);
     store.live = true;
     changed();
   }

@@ -107,6 +107,7 @@ export function resolver(control, signal) {
       const { op, args } = node;
       if (op === "control") return extra[args[0]] ?? control(args[0]);
       if (op === "later") return args[0];
+      if (op === "unsaved") return control(args[0]) ?? resolve(args[1]);
       if (op === "choose") {
         // The default, if there is one, stands after the last key's value.
         const place = args[0].indexOf(resolve(args[2]));

@@ -110,7 +110,7 @@ function build(app, signal) {
       app.sources = /** @type {Source[]} */ (trace?.sources.filter((one) => one?.grid.key) ?? []);
       tools.update(page.tools);
       toolbar.hidden = !page.tools.length;
-      below.update({ page, trace, part: scene.part });
+      below.update({ page, trace, part: resolve(scene.part) });
       body.update(app.traced ? withSources(page.body, app.sources, app.traced.key) : page.body);
       body.measure();
       body.draw();

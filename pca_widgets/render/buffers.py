@@ -2,27 +2,47 @@
 
 import json
 import math
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from pca_widgets.views.values import Value, parts
+from pca_widgets.views.values import Expr, Value, parts
 
 #: The types that the browser has arrays for.
 _DTYPES = ("uint8", "int8", "int16", "int32", "float32", "float64")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def pack(scene: Value) -> tuple[bytes, dict[str, bytes]]:
-    """Return the JSON, and the arrays' bytes by their hash.
+class Packed(NamedTuple):
+    """A scene's JSON; its arrays' bytes by their hash; and its `unsaved` values by theirs."""
+
+    json: bytes
+    arrays: dict[str, bytes]
+    unsaved: dict[str, Any]
+
+
+def bundle(arrays: dict[str, bytes]) -> dict[str, Any]:
+    """Arrays as one buffer, with the end of each in it.
+
+    A host may keep every buffer that was ever sent under another name, as nbclient does. Under one
+    name, each buffer replaces the last.
+    """
+    ends = accumulate(map(len, arrays.values()))
+    return {"ends": list(zip(arrays, ends, strict=True)), "bytes": b"".join(arrays.values())}
+
+
+def pack(scene: Value) -> Packed:
+    """Return a scene as it is sent.
 
     A node refers to an earlier one as ``{"$": place}``, and the last is the scene. Equal nodes are
     sent once, so the fits of one table share nearly everything.
     """
     nodes: dict[str, int] = {}
     arrays: dict[str, bytes] = {}
+    unsaved: dict[str, Any] = {}
     seen: dict[int, dict[str, int]] = {}
 
     def describe(value: Any) -> Any:
@@ -32,6 +52,10 @@ def pack(scene: Value) -> tuple[bytes, dict[str, bytes]]:
             key = xxhash.xxh3_128_hexdigest(content)
             arrays[key] = content
             return {"array": key, "dtype": array.dtype.name, "shape": array.shape}
+        if isinstance(value, Expr) and value.op == "unsaved":
+            key = f"unsaved {xxhash.xxh3_64_hexdigest(_encode(value.args[0]).encode())}"
+            unsaved[key] = value.args[0]
+            return {"kind": "Expr", "op": value.op, "args": refer_anew([key, value.args[1]])}
         if isinstance(value, list | tuple):
             return [refer(item) for item in value]
         return {"kind": type(value).__name__} | {k: refer(v) for k, v in parts(value).items()}
@@ -43,12 +67,15 @@ def pack(scene: Value) -> tuple[bytes, dict[str, bytes]]:
             plain = value.item() if isinstance(value, np.generic) else value
             return None if isinstance(plain, float) and not math.isfinite(plain) else plain
         if id(value) not in seen:
-            text = _encode(describe(value))
-            seen[id(value)] = {"$": nodes.setdefault(text, len(nodes))}
+            seen[id(value)] = refer_anew(value)
         return seen[id(value)]
 
+    def refer_anew(value: Any) -> dict[str, int]:
+        text = _encode(describe(value))
+        return {"$": nodes.setdefault(text, len(nodes))}
+
     refer(scene)
-    return f"[{','.join(nodes)}]".encode(), arrays
+    return Packed(f"[{','.join(nodes)}]".encode(), arrays, unsaved)
 
 
 def _sendable(array: NDArray[Any]) -> NDArray[Any]:

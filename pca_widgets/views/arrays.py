@@ -7,6 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 
 #: Up to this many numbers are sent in full precision.
 _FEW = 20_000
+FLOAT32_DIGITS = 6
+
+
+def is_slimmed(size: int) -> bool:
+    """Whether `slim` may round an array of so many numbers."""
+    return size > _FEW
 
 
 def slim(array: ArrayLike) -> NDArray[Any]:
@@ -14,7 +20,7 @@ def slim(array: ArrayLike) -> NDArray[Any]:
     array = np.asarray(array)
     if array.size <= _FEW:
         return array.astype(np.float64)
-    reach = max(array.max(), -array.min())
+    reach = max(np.fmax.reduce(array, None), -np.fmin.reduce(array, None))
     return array.astype(np.float32 if reach == 0 or 1e-15 < reach < 1e15 else np.float64, "C")
 
 

@@ -1,5 +1,6 @@
 """Colours that stay apart for colour-blind readers, on light and dark pages."""
 
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
@@ -30,29 +31,28 @@ def ramp(stops: list[str], steps: int) -> list[str]:
     return [f"#{row.tobytes().hex()}" for row in mixed.round().astype(np.uint8)]
 
 
-def _groups(column: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
-    """Each row's group, -1 if it is missing, and the groups: numbers sorted, text as it comes."""
-    if column.dtype.kind in "fiubM":
+def _groups(column: NDArray[Any], order: Sequence[Any]) -> tuple[NDArray[np.intp], list[Any]]:
+    """Each row's group, -1 if it is missing, and the groups.
+
+    They come in the given ``order``; without one, numbers are sorted and text is as it comes.
+    """
+    if column.dtype.kind in "fiubM" and not order:
         values = np.unique(column[column == column])
         return np.where(column == column, np.searchsorted(values, column), -1), list(values)
     cells = column.tolist()
-    present = [cell for cell in dict.fromkeys(cells) if cell is not None and cell == cell]
+    seen = dict.fromkeys(cell for cell in dict.fromkeys(cells) if cell is not None and cell == cell)
+    present = list(dict.fromkeys([*(group for group in order if group in seen), *seen]))
     places = {cell: place for place, cell in enumerate(present)}
     return np.fromiter(map(places.get, cells, repeat(-1)), np.intp), present
 
 
-def few_groups(column: NDArray[Any]) -> bool:
-    """Whether each of a column's values can have a colour of its own, and some share one."""
-    return len(_groups(column)[1]) <= min(len(GROUPS), len(column) - 1)
-
-
-def coloring(title: str, column: NDArray[Any]) -> Coloring:
+def coloring(title: str, column: NDArray[Any], order: Sequence[Any] = ()) -> Coloring:
     """Colour by a column: a ramp for dates and for numbers with many values, else groups."""
     # The first rows mostly settle it, and spare a sort of the rest.
     parts = (column[:5000], column) if column.dtype.kind in "fiuM" else ()
     if any(len(np.unique(part)) > len(GROUPS) for part in parts):
         return _by_value(title, column)
-    codes, values = _groups(column)
+    codes, values = _groups(column, order)
     names = [f"{v:.7g}" if isinstance(v, float | np.floating) else str(v) for v in values]
     palette = GROUPS[: len(names)]
     rest = ["missing"] if (codes < 0).any() else []

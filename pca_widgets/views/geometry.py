@@ -28,7 +28,7 @@ from pca_widgets.views.geometry_words import (
 )
 from pca_widgets.views.marks import Arrows, Bars, Ellipses, Line, Points, Rule, Segments
 from pca_widgets.views.scene import Axis, Box, Chart, Grid, Page, Scene
-from pca_widgets.views.values import Value, control, join, later, pick, stack, when
+from pca_widgets.views.values import Value, control, join, later, pick, stack, told, when
 
 #: Blue is what is kept and orange what is lost, in every panel.
 _KEPT, _LOST, _AXES, _REGRESSION = "accent", "second", "third", "#b85fc4"
@@ -134,7 +134,8 @@ def _dots(table: Table, x: Value, y: Value) -> list[Any]:
     dots = Points(x, y, color=when(FALL <= 0.99, "ink", _KEPT), size=control("dot"))
     if table.labels is None:
         return [dots]
-    given = coloring(table.label_name or "label", table.labels)
+    name = table.label_name or "label"
+    given = coloring(name, table.labels, table.categories.get(name, ()))
     more = given
     if given.names:
         more = replace(given, palette=[*given.palette, OTHER], names=[*given.names, "added"])
@@ -242,7 +243,7 @@ def geometry_scene(table: Table, start: dict[str, Any], most: int) -> GeometrySc
             Button(join("Turn to ", when(CENTERED, "PC1", "axis 1")), action="best"),
         ],
         height=740,
-        part=" ".join(note for note in table.notes if note not in table.role_notes),
+        part=told([note for note in table.notes if note not in table.role_notes]),
         start=later(list(start.items())),
         edits=[
             Button("Add outlier", action="outlier"),

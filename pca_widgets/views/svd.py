@@ -36,6 +36,7 @@ from pca_widgets.views.values import (
     later,
     pick,
     product,
+    told,
     transpose,
     when,
     within,
@@ -268,7 +269,7 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
     view = SVDView(result, rank)
     few = view.m <= _LONGEST_WRITTEN and view.height * view.width <= _MOST_WRITTEN
     small = few and not result.matrix.is_image
-    part = list(result.notes)
+    part = []
     if small:
         part.append("Click an entry of the approximation to see its arithmetic.")
     elif view.size != (view.height, view.width):
@@ -284,7 +285,7 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
         sentence=pick(view.sentences(), K - 1),
         formula=formula(_FORMULA),
         code=svd_steps(result),
-        hint=" ".join(part),
+        hint=join(told(result.notes), " ", " ".join(part)),
     )
     slider = Slider("rank", "Rank", 1, view.m, readout=pick(readouts, K - 1), sent=view.depth)
     height = min(680, max(500, 290 + 42 * view.height)) if small else 680

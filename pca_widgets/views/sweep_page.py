@@ -9,7 +9,7 @@ from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Button, Entry, Progress, Select, Slider, Toggle
 from pca_widgets.views.scene import Page, Scene
 from pca_widgets.views.sweep import MODEL, NEIGHBORS, K, SweepView, controls_at
-from pca_widgets.views.values import Value, choose, join
+from pca_widgets.views.values import Value, choose, join, told
 from pca_widgets.views.words import percent
 
 type Activity = Literal["idle", "running", "stopping"]
@@ -113,6 +113,6 @@ def sweep_scene(
         view.body(),
         tools=_tools(view, activity),
         sentence=f"The sweep stopped: {error}" if error else _sentence(view),
-        hint=" ".join([*result.failures, *result.data.notes]),
+        hint=join(*(f"{failure} " for failure in result.failures), told(result.data.notes)),
     )
     return Scene("Accuracy against components", page, controls=_controls(view), height=720)

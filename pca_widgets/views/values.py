@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.text.notes import shareable
 from pca_widgets.views.words import number
 
 type Value = Any
@@ -132,6 +133,16 @@ def later(value: Value) -> Expr:
     return Expr("later", (value,))
 
 
+def unsaved(value: Value, instead: Value) -> Expr:
+    """Text that comes from the kernel and is never saved. Without a kernel it is ``instead``."""
+    return Expr("unsaved", (value, instead))
+
+
+def told(notes: Sequence[str]) -> Expr:
+    """Notes as one text. Only those that are shareable are saved."""
+    return unsaved(" ".join(notes), " ".join(shareable(notes)))
+
+
 def _pick(table: Any, index: Any, axis: int) -> Any:
     if np.ndim(index):
         if isinstance(table, np.ndarray):
@@ -210,7 +221,7 @@ def resolve(value: Value, state: State) -> Any:
     if isinstance(value, Expr):
         if value.op == "control":
             return state[value.args[0]]
-        if value.op == "later":
+        if value.op in ("later", "unsaved"):
             return value.args[0]
         if branch := _branch(value, state):
             return resolve(branch[0], state)

@@ -1,6 +1,7 @@
 """Numbers and names as they are written in a scene. ``frontend/format.js`` matches `number`."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,20 @@ def number(value: float, spec: str = ".4g") -> str:
     return (f"-{text}" if negative else text).replace("-", "−")
 
 
-def percent(share: float) -> str:
-    """A share to one decimal, which reads 100% or 0% only when that is so."""
+def percent(share: float, decimals: int = 1) -> str:
+    """A share, which reads 100% or 0% only when that is so."""
     if 0.9995 <= share < 1 - 1e-12:
         return ">99.9%"
     if 1e-12 < share < 0.0005:
         return "<0.1%"
-    return f"{share:.1%}".replace("100.0", "100")
+    return number(share, f".{decimals}%").replace("100.0", "100")
+
+
+def decimals_short_of(shares: NDArray[Any], targets: Sequence[float]) -> NDArray[np.intp]:
+    """For each share, the decimals of a percentage that keep it from rounding up to a target."""
+    gaps = np.subtract.outer([target for target in targets if target < 1], shares)
+    nearest = np.where(gaps > 1e-12, gaps, 1).min(axis=0)
+    return np.maximum(1, np.floor(-np.log10(200 * nearest) + 1 + 1e-9)).astype(np.intp)
 
 
 def fixed(spread: float, digits: int = 3) -> str:
@@ -41,8 +49,15 @@ def fixed(spread: float, digits: int = 3) -> str:
 
 def as_typed(column: NDArray[Any], spread: float) -> str:
     """The format with the fewest decimals that shows a column as it was typed."""
-    for decimals in range(5):
-        if np.allclose(column, np.round(column, decimals), rtol=0, atol=1e-6 * min(spread, 1)):
+    if np.abs(column).max() >= 1e15:
+        return ".15g"
+    for decimals in range(7):
+        if np.allclose(
+            column,
+            np.round(column, decimals),
+            rtol=0,
+            atol=min(1e-6 * spread, 1e-6 if decimals < 5 else 1e-12),
+        ):
             return f".{decimals}f"
     return fixed(spread or abs(float(column[0])), 4)
 

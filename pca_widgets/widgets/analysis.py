@@ -9,6 +9,7 @@ import numpy as np
 from pca_widgets.core.eigen import leading_signs
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
+from pca_widgets.core.snapshot import Snapshot
 from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
@@ -24,9 +25,9 @@ def flips_in(result: PCAResult) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """``result`` is a fit of ``source``, less the rows at the positions ``left_out``."""
+    """``result`` fits columns of the snapshot, less the rows at the positions ``left_out``."""
 
-    source: Table
+    snapshot: Snapshot
     result: PCAResult
     missing: str
     left_out: list[int] = field(default_factory=list)
@@ -34,18 +35,19 @@ class Analysis:
 
     @classmethod
     def of(cls, table: Table, missing: str, **options: Any) -> Analysis:
-        """Fit a table. The widget says on its Data stage which rows were left out."""
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", MissingValuesWarning)
-            result = fit_pca(table, missing=missing, **options)
-        # The fit's own table is safe from later edits of the user's array, but it may lack rows.
-        return cls(result.table if result.table.notes == table.notes else table, result, missing)
+        """The first fit of a table."""
+        result = _fit(table, missing=missing, **options)
+        return cls(Snapshot(table, result), result, missing)
+
+    @property
+    def source(self) -> Table:
+        """All the rows and columns."""
+        return self.snapshot.table
 
     @property
     def columns(self) -> tuple[list[str], str | None]:
         """The features and the label."""
-        table = self.result.table
-        return table.feature_names, None if table.labels is None else table.label_name or "label"
+        return self.result.table.feature_names, _label_of(self.result.table)
 
     def sample(self, standardize: bool) -> Sample:
         """The fit with or without scaling, and with the usual signs."""
@@ -63,10 +65,10 @@ class Analysis:
             return self
         if label in features and label != self.columns[1]:
             features = [name for name in features if name != label]
-        table = source = self.source
-        if (features, label) != self.columns:
-            role = False if label is None or label in features else label
-            table = source = as_table(source, features=features, label=role)
+        role = False if label is None or label in features else label
+        table = whole = self.snapshot.checked()
+        if (features, label) != (whole.feature_names, _label_of(whole)):
+            table = whole = as_table(whole, features=features, label=role)
         if left_out:
             positions = (
                 np.arange(table.values.shape[0]) if table.positions is None else table.positions
@@ -75,5 +77,16 @@ class Analysis:
                 raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
             note = notes.rows_left_out(len(left_out))
             table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))
-        fitted = Analysis.of(table, self.missing, standardize=standardize)
-        return Analysis(source, fitted.result, self.missing, left_out)
+        result = _fit(table, whole, missing=self.missing, standardize=standardize)
+        return Analysis(self.snapshot, result, self.missing, left_out)
+
+
+def _label_of(table: Table) -> str | None:
+    return None if table.labels is None else table.label_name or "label"
+
+
+def _fit(table: Table, whole: Table | None = None, **options: Any) -> PCAResult:
+    """Fit some rows of ``whole``. The widget says on its Data stage which were left out."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MissingValuesWarning)
+        return fit_pca(replace(table, whole=whole or table.whole or table), **options)

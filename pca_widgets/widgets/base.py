@@ -15,7 +15,7 @@ import traitlets
 
 from pca_widgets.data.output import PAGE, write_text
 from pca_widgets.render import script
-from pca_widgets.render.buffers import pack
+from pca_widgets.render.buffers import bundle, pack
 from pca_widgets.render.page import page
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.values import State, carries, resolve
@@ -134,12 +134,20 @@ class SceneWidget(anywidget.AnyWidget):
     def _send_scene(self, *, same_data: bool = False) -> None:
         """Build and send a scene. Arrays of other data never stay behind in the saved state."""
         self._shown = self._build()
-        text, arrays = pack(self._shown)
-        new = {key: content for key, content in arrays.items() if key not in self._bulk}
+        text, arrays, self._unsaved = pack(self._shown)
+        in_bulk = dict(self._bulk.get("ends", ()))
+        new = {key: content for key, content in arrays.items() if key not in in_bulk}
+        if self._opened:
+            self._send_unsaved()
         with self.hold_sync():
             if not same_data or sum(map(len, new.values())) > _LARGEST_PATCH:
-                self._bulk, new = arrays, {}
-            self._scene = {"json": text, "arrays": new}
+                self._bulk, new = bundle(arrays), {}
+            self._scene = {"json": text, "arrays": bundle(new)}
+
+    def _send_unsaved(self) -> None:
+        """Send what the scene shows only while a kernel runs. No host saves a message."""
+        if self._unsaved:
+            self.send({"action": "unsaved", "values": self._unsaved})
 
     def _current(self) -> Scene:
         if not carries(self._shown, self._controls()):
@@ -163,6 +171,7 @@ class SceneWidget(anywidget.AnyWidget):
 
     def _hear(self, _: object, content: dict[str, Any], buffers: list[Any]) -> None:
         if content.get("action") == "hello":
+            self._send_unsaved()
             self.send({"action": "hello"})  # The browser now offers what needs a kernel.
             return
         try:
@@ -195,10 +204,10 @@ class SceneWidget(anywidget.AnyWidget):
         """Write the widget as it stands to one HTML file, which needs no kernel and no network."""
         # Built anew, so that the file holds nothing that was only shown earlier.
         scene = self._build()
-        text, arrays = pack(scene)
+        text, arrays, _ = pack(scene)
         state = self.get_state() | {
-            "_scene": {"json": text, "arrays": arrays},
-            "_bulk": {},
+            "_scene": {"json": text, "arrays": bundle({})},
+            "_bulk": bundle(arrays),
             "_error": "",
         }
         return write_text(path, page(scene.title, state, self._png()), PAGE)

@@ -8,6 +8,7 @@ import numpy as np
 import traitlets
 
 from pca_widgets.core.result import PCAResult
+from pca_widgets.core.snapshot import Snapshot
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
@@ -40,6 +41,8 @@ class PCAWidget(PCATraits):
         Where the slider starts: a count, a fraction of the variance or a rule. By default, 2.
     image_shape : (height, width), optional
         Says that each row is a picture.
+    color_options : list of str, optional
+        Other columns that a saved page or notebook should carry, to offer in the Colour menu.
     new_rows : table, optional
         Rows to draw over the fitted ones, matched by column name. It is a trait too.
 
@@ -55,6 +58,7 @@ class PCAWidget(PCATraits):
     """
 
     new_rows = traitlets.Any()
+    _new_rows: Table | None = None
 
     def __init__(
         self,
@@ -129,7 +133,7 @@ class PCAWidget(PCATraits):
 
     def _build(self) -> Scene:
         try:
-            new, remark = self._new_table(self.new_rows), None
+            new, remark = self._new_table(self._new_rows), None
         except ValueError as error:  # The features have changed since they were given.
             new, remark = None, f"The new rows are not drawn. {error}"
         scene = pca_scene(self._analysis.sample, self._controls(), new)
@@ -146,13 +150,30 @@ class PCAWidget(PCATraits):
     @traitlets.validate("new_rows")
     def _valid_new_rows(self, proposal: traitlets.Bunch) -> Any:
         with refusing():
-            self._new_table(proposal.value)
+            # Its columns are named now, so that a later choice of features finds the right ones.
+            self._new_rows = self._new_table(proposal.value)
         return proposal.value
 
     @traitlets.observe("new_rows")
     def _show_new_rows(self, _: traitlets.Bunch) -> None:
+        if self.new_rows is None:
+            self._new_rows = None
         if self._opened:
             self._send_scene()
+
+    @traitlets.observe("color", "color_options")
+    def _forget_columns(self, change: traitlets.Bunch) -> None:
+        """Take a column that is no longer in use out of the state that a notebook saves."""
+        if self._opened and not self._adopting:
+            dropped = change.name == "color_options" or change.old in self._sample.table.extras
+            if dropped:
+                self._send_scene()
+
+    @traitlets.observe("x_component", "y_component")
+    def _give_way(self, change: traitlets.Bunch) -> None:
+        if self.x_component == self.y_component:
+            other = "y_component" if change.name == "x_component" else "x_component"
+            setattr(self, other, 2 if change.new == 1 else 1)
 
     @traitlets.observe("variance_target")
     def _meet_target(self, change: traitlets.Bunch) -> None:
@@ -192,6 +213,7 @@ class PCAWidget(PCATraits):
             "x_feature": x,
             "y_feature": y,
             "color": color,
+            "color_options": [n for n in old.get("color_options", ()) if n in sample.color_names],
         }
 
     def _adopt(self, analysis: Analysis, **changes: Any) -> None:
@@ -238,6 +260,8 @@ class PCAWidget(PCATraits):
                 row=None,
                 selection=[],
                 hidden=[],
+                color=analysis.columns[1],
+                color_options=[],
                 intervals=False,
                 parallel=False,
             )
@@ -285,4 +309,4 @@ def _analyse(
     if standardize is not None or ddof is not None:
         scaled = result.standardize if standardize is None else standardize
         result = result.with_options(standardize=scaled, ddof=result.ddof if ddof is None else ddof)
-    return Analysis(result.table, result, missing)
+    return Analysis(Snapshot(result.table, result), result, missing)

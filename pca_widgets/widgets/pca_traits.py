@@ -1,5 +1,6 @@
 """The controls of `PCAWidget`, and what each will accept."""
 
+import base64
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
@@ -33,12 +34,18 @@ _CHOICES: dict[str, list[Any]] = {
 }
 
 
-def _to_browser(positions: list[int], _: object) -> list[int] | bytes:
-    return positions if len(positions) <= _LONGEST_LIST else np.array(positions, "<i4").tobytes()
+def _to_browser(positions: list[int], _: object) -> list[int] | dict[str, str]:
+    if len(positions) <= _LONGEST_LIST:
+        return positions
+    # Not a buffer, which nbclient would save over the shorter list that follows it.
+    return {"int32": base64.b64encode(np.array(positions, "<i4").tobytes()).decode()}
 
 
 def _from_browser(sent: Any, _: object) -> list[int]:
-    return sent if isinstance(sent, list) else np.frombuffer(sent, "<i4").tolist()
+    if isinstance(sent, list):
+        return sent
+    positions: list[int] = np.frombuffer(base64.b64decode(sent["int32"]), "<i4").tolist()
+    return positions
 
 
 def _several(name: str, value: Any) -> list[Any]:
@@ -66,6 +73,7 @@ class PCATraits(SceneWidget):
     x_component = synced(DEFAULTS["x_component"])
     y_component = synced(DEFAULTS["y_component"])
     color = synced()
+    color_options = synced([])
     hidden = synced([])
     ellipses = synced(DEFAULTS["ellipses"])
     table = synced(DEFAULTS["table"])
@@ -120,6 +128,11 @@ class PCATraits(SceneWidget):
     @traitlets.validate("color")
     def _valid_color(self, proposal: traitlets.Bunch) -> Any:
         return one_of("color", proposal.value, [None, *self._sample.color_names])
+
+    @traitlets.validate("color_options")
+    def _valid_color_options(self, proposal: traitlets.Bunch) -> list[str]:
+        names = _several("color_options", proposal.value)
+        return [one_of("Each of color_options", name, self._sample.color_names) for name in names]
 
     @traitlets.validate("hidden")
     def _valid_hidden(self, proposal: traitlets.Bunch) -> list[str]:

@@ -9,7 +9,7 @@ import pytest
 import pca_widgets as pw
 from pca_widgets.data.output import spreadsheet_safe
 from pca_widgets.render import script
-from pca_widgets.render.buffers import pack
+from pca_widgets.render.buffers import bundle, pack
 from pca_widgets.views.values import Expr, parts, resolve
 from pca_widgets.views.words import number
 from tests.scenes import AWKWARD, PAGES, mixed, turn_to
@@ -18,12 +18,13 @@ LOAD = """async ([name, text]) => {
   const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
   window[name] = await (await import(url)).default();
 }"""
-START = """([json, arrays]) => {
+START = """([json, bytes, ends, unsaved]) => {
   const view = (text) => new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
-  const bulk = Object.fromEntries(Object.entries(arrays).map(([key, text]) => [key, view(text)]));
-  const sent = { _scene: { json: view(json), arrays: {} }, _bulk: bulk, _names: [] };
+  const bulk = { ends, bytes: view(bytes) };
+  const sent = { _scene: { json: view(json), arrays: bulk }, _bulk: bulk, _names: [] };
   window.scene = store.connect({ get: (name) => sent[name], on() {}, send() {} }, () => {}).scene();
-  window.resolve = values.resolver((name) => window.state[name], new AbortController().signal);
+  const control = (name) => unsaved[name] ?? window.state[name];
+  window.resolve = values.resolver(control, new AbortController().signal);
 }"""
 PAGE = """(state) => {
   window.state = state;
@@ -68,9 +69,10 @@ def assert_same(ours, theirs, where):
 
 
 def send(page, widget):
-    text, arrays = pack(widget._shown)
-    encoded = {key: base64.b64encode(content).decode() for key, content in arrays.items()}
-    page.evaluate(START, [base64.b64encode(text).decode(), encoded])
+    text, arrays, unsaved = pack(widget._shown)
+    bulk = bundle(arrays)
+    encoded = [base64.b64encode(content).decode() for content in (text, bulk["bytes"])]
+    page.evaluate(START, [*encoded, [list(end) for end in bulk["ends"]], unsaved])
 
 
 def check(page, widget):

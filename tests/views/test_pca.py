@@ -9,6 +9,7 @@ from scipy import sparse
 
 import pca_widgets as pw
 from pca_widgets.core.code import numpy_steps
+from pca_widgets.core.ellipses import prediction_radius
 from pca_widgets.views.marks import Arrows, Bars, Ellipses, Line, Points, Rule
 from pca_widgets.views.pca.options import TABLES
 from pca_widgets.views.scene import Chart, Gallery, Grid, Notes
@@ -93,7 +94,8 @@ def test_score_charts(case):
     own = scores[GROUPS == "b", :2]
     np.testing.assert_allclose([ellipses.x[1], ellipses.y[1]], own.mean(axis=0))
     spread = [ellipses.xx[1], ellipses.xy[1], ellipses.yy[1]]
-    np.testing.assert_allclose(spread, np.cov(own.T)[[0, 0, 1], [0, 1, 1]])
+    expected = np.cov(own.T)[[0, 0, 1], [0, 1, 1]] * prediction_radius(len(own)) ** 2
+    np.testing.assert_allclose(spread, expected)
 
     turn_to(widget, "project", "circle")
     (arrows,) = marks(widget, Arrows)
@@ -325,7 +327,7 @@ def test_the_digits_fit_the_budget_and_a_thumbnail_looks_like_its_row(reference)
     with np.load(reference / "digits/mnist-42000.npz") as file:
         images, labels = file["images"], file["labels"]
     widget = pw.PCAWidget(images, label=labels, image_shape=(28, 28), stage="project")
-    sent = [widget._scene["json"], widget._esm, widget._css, *widget._bulk.values()]
+    sent = [widget._scene["json"], widget._esm, widget._css, widget._bulk["bytes"]]
     assert sum(map(len, sent)) < 10e6
     assert len(marks(widget, Points)[0].x) == 42_000
     state = {**widget._controls(), "i": 31_000}

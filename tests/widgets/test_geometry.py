@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import pca_widgets as pw
 from pca_widgets.views.geometry_measures import measures
+from pca_widgets.views.values import resolve
 
 A = np.array([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], dtype=float)
 SQUARE = [[1, 0], [-1, 0], [0, 1], [0, -1]]
@@ -77,15 +78,15 @@ def test_two_columns_of_the_users_are_shown_and_can_be_standardized():
 def test_of_more_columns_the_first_two_are_shown_and_that_is_said():
     widget = pw.GeometryWidget(pw.datasets.diet())
     assert np.array_equal(widget.points, pw.datasets.diet().values[:, :2])
-    assert "first two of 5 features" in widget._current().part
-    assert "standardize=True" in widget._current().part
+    assert "first two of 5 features" in resolve(widget._current().part, {})
+    assert "standardize=True" in resolve(widget._current().part, {})
 
 
 def test_rows_with_missing_values_are_left_out_and_that_is_said():
     with pytest.warns(UserWarning, match="Left out 1 of 6"):
         widget = pw.GeometryWidget([*A.tolist(), [1, np.nan]], label=list("abcdef"))
     assert widget.result.labels.tolist() == list("abcde")
-    assert "Left out 1 of 6" in widget._current().part
+    assert "Left out 1 of 6" in resolve(widget._current().part, {})
 
 
 def test_labels_and_names_stay_with_their_points():

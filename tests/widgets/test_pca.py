@@ -198,9 +198,10 @@ def test_leaving_out_holds_the_signs_steady_and_can_be_undone():
 
 def test_a_long_selection_travels_as_bytes():
     widget = pw.PCAWidget(mixed(15_000, 2))
-    widget.set_state({"selection": memoryview(np.arange(12_000, dtype="<i4").tobytes())})
+    sent = {"int32": base64.b64encode(np.arange(12_000, dtype="<i4").tobytes()).decode()}
+    widget.set_state({"selection": sent})
     assert widget.selection == list(range(12_000))
-    assert len(widget.get_state("selection")["selection"]) == 48_000
+    assert widget.get_state("selection")["selection"] == sent
 
 
 def test_a_row_by_name_and_a_view_by_name():
@@ -231,12 +232,12 @@ def test_a_saved_page_holds_only_what_it_shows(tmp_path):
 
     assert salary.tobytes() in saved()
     widget.color = "kind"
-    assert b"north" in saved()
+    assert b"north" not in saved()
     assert salary.tobytes() not in saved()
     assert b"example.org" not in saved()
     widget._hear(None, {"action": "open", "name": "new.csv"}, [b"p,q\n1,2\n3,5\n4,4\n"])
-    assert sum(map(len, widget._bulk.values())) < 3000
-    assert VALUES.tobytes() not in widget._bulk.values()
+    assert len(widget._bulk["bytes"]) < 3000
+    assert VALUES.tobytes() not in widget._bulk["bytes"]
 
 
 def test_new_rows_wait_while_they_lack_a_feature():

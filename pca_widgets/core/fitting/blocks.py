@@ -94,5 +94,5 @@ def check_unchanged(found: int, expected: int | None) -> None:
     if expected is not None and found != expected:
         raise DataError(
             "The data was changed after the fit, so it no longer belongs with these components. "
-            "Call fit_pca again, or fit a copy (data.copy()) if you mean to edit the original."
+            "Fit it again, or fit a copy (data.copy()) if you mean to edit the original."
         )

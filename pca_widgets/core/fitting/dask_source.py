@@ -72,6 +72,9 @@ class DaskSource:
     def load(self) -> Floats:
         return np.concatenate(self._read(floats, list, "Reading rows"))
 
+    def check(self) -> None:
+        self._read(np.shape, list, "Reading rows")
+
     def unchecked(self) -> DaskSource:
         return self  # A graph may give other numbers each time that it is computed.
 

@@ -50,7 +50,7 @@ def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) ->
         moments, centered = measure(source)
     check_spread(moments, table.feature_names)
     found = decompose(source.unchecked(), moments, centered, standardize, ddof)
-    return Solution(_detached(table, source), source, moments, standardize, ddof, missing, *found)
+    return Solution(detached(table, source), source, moments, standardize, ddof, missing, *found)
 
 
 def solve_again(old: Solution, *, standardize: bool, ddof: int | None) -> Solution:
@@ -128,7 +128,7 @@ def decompose(
     return squares / divisor, axes
 
 
-def _detached(table: Table, source: Source) -> Table:
+def detached(table: Table, source: Source) -> Table:
     """The table as it was fitted, with columns of its own that later edits cannot reach."""
 
     def own(column: Any, copy: bool = True) -> Any:

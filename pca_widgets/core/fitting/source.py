@@ -64,6 +64,9 @@ class Source(Protocol):
     def load(self) -> Floats:
         """All rows as a float64 array. It is read-only unless it is the caller's to change."""
 
+    def check(self) -> None:
+        """Read the rows only to record them, or to refuse them if they have changed."""
+
     def unchecked(self) -> Source:
         """The same rows, for a pass in the very call that recorded them, which needs no check."""
 
@@ -125,8 +128,12 @@ class ArraySource:
         return self.values[index]
 
     def load(self) -> Floats:
-        self._check(range(0, self.shape[0], self._step))
+        self.check()
         return floats(self.values)
+
+    def check(self) -> None:
+        if self._watched:
+            self._check(range(0, self.shape[0], self._step))
 
     def unchecked(self) -> ArraySource:
         twin = copy(self)

@@ -38,9 +38,8 @@ from pca_widgets.views.values import (
     transpose,
     when,
 )
-from pca_widgets.views.words import percent
+from pca_widgets.views.words import decimals_short_of, percent
 
-_TARGETS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1.0)
 _RULE_STYLES = {
     "kaiser": ("Kaiser", "second", "solid"),
     "broken-stick": ("Broken stick", "third", "dashed"),
@@ -92,7 +91,8 @@ def scree(fit: Fit, bars: dict[str, Floats] | None = None) -> Chart:
             name, color, dash = _RULE_STYLES[rule]
             marks.append(Line(at, bar, color=color, dash=dash, name=f"{name}: {counts[rule]}"))
     y = Axis("eigenvalue", (0, top * 1.16))
-    return Chart("Variance along each axis", component_axis(shown), y, marks, sets="n_components")
+    title = "Variance along each axis" + f", the first {shown} of {fit.m:,}" * (shown < fit.m)
+    return Chart(title, component_axis(shown), y, marks, sets="n_components")
 
 
 def _kept_of(fit: Fit, chosen: Value, **style: Value) -> Value:
@@ -109,7 +109,7 @@ def _kept_of(fit: Fit, chosen: Value, **style: Value) -> Value:
 
 def cumulative(fit: Fit) -> Chart:
     """The share of the variance that k components keep."""
-    target = choose({one: f"{one * 100:g}% target" for one in _targets(fit)}, TARGET)
+    target = choose({one: f"{one * 100:g}% target" for one in fit.targets}, TARGET)
     marks = [
         Rule(y=TARGET, name=target),
         Line(np.arange(1, fit.m + 1), fit.cumulative, dots=True),
@@ -124,16 +124,13 @@ def cumulative(fit: Fit) -> Chart:
     return Chart("Cumulative share", x, y, marks, sets="n_components")
 
 
-def _targets(fit: Fit) -> list[float]:
-    return sorted({*_TARGETS, fit.state["variance_target"]})
-
-
 def _shares(fit: Fit) -> Grid:
     values, total = fit.result.eigenvalues, fit.result.eigenvalues.sum()
     numbers = np.column_stack([values, fit.result.variance_ratio, fit.cumulative])
+    spec = f".{max(2, decimals_short_of(fit.cumulative, fit.targets).max())}%"
     grid = Grid(
         "shares", "Shares of the variance", numbers, fit.components,
-        ["eigenvalue", "share", "cumulative"], format=[".4g", ".2%", ".2%"], shape="", kept_rows=K,
+        ["eigenvalue", "share", "cumulative"], format=[".4g", spec, spec], shape="", kept_rows=K,
     )  # fmt: skip
     whole = ["The total variance is ", Sum([values], fit.m), " = ", Number(total)]
     share = [
@@ -143,7 +140,7 @@ def _shares(fit: Fit) -> Grid:
         " / ",
         Number(total),
         " = ",
-        Number(pick(numbers[:, 1], I), ".2%"),
+        Number(pick(numbers[:, 1], I), spec),
     ]
     running = [
         "Up to ",
@@ -153,7 +150,7 @@ def _shares(fit: Fit) -> Grid:
         ") / ",
         Number(total),
         " = ",
-        Number(pick(fit.cumulative, I), ".2%"),
+        Number(pick(fit.cumulative, I), spec),
     ]
     traces = when(
         J.equals(2),
@@ -182,14 +179,14 @@ def _sentences(fit: Fit) -> list[str]:
         keep = "keeps" if k == 1 else "keep"
         lines.append(
             f"{counted(k, 'component')} of {fit.m:,} {keep} "
-            f"{percent(fit.cumulative[k - 1])} of the variance. {rest}"
+            f"{fit.kept[k - 1]} of the variance. {rest}"
         )
     return lines
 
 
 def choose_stage(fit: Fit, code: str) -> Value:
     """The scree plot, the cumulative curve and the rules."""
-    values, targets = fit.result.eigenvalues, _targets(fit)
+    values, targets = fit.result.eigenvalues, fit.targets
     counts = {one: count_for_fraction(values, one) for one in targets}
     labels = [f"{one * 100:g}%" for one in targets]
     needed, goal = choose(counts, TARGET), choose(dict(zip(targets, labels, strict=True)), TARGET)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from pca_widgets.data.columns import dense
-from pca_widgets.views.arrays import slim
 from pca_widgets.views.controls import Select
 from pca_widgets.views.marks import Arrows, Ellipses, Points, Rule
 from pca_widgets.views.pca.fit import Feature, Fit
@@ -42,14 +41,20 @@ def new_points(fit: Fit, x: Value, y: Value) -> Points:
     return Points(x, y, color="ink", symbol="cross", size=4.5, name="new rows", tips=tips)
 
 
+def new_columns(fit: Fit) -> list[Value]:
+    """The new rows' values of the two features; an empty list if there are no new rows."""
+    if fit.new_rows is None:
+        return []
+    new = np.asarray(dense(fit.new_rows.values), dtype=float)[:, fit.sample.features]
+    return [pick(new, one.place, axis=1) for one in fit.pair]
+
+
 def raw_cloud(fit: Fit) -> Chart:
     """The data as it came, with its mean."""
     x, y = fit.pair
     marks = [Rule(x=x.mean, name="mean"), Rule(y=y.mean), rows(fit, x.values, y.values)]
     limits = [x.limits, y.limits]
-    if fit.new_rows is not None:
-        new = slim(np.asarray(dense(fit.new_rows.values))[:, fit.sample.features])
-        columns = [pick(new, one.place, axis=1) for one in (x, y)]
+    if columns := new_columns(fit):
         marks.append(new_points(fit, *columns))
         limits = [span(old, column) for old, column in zip(limits, columns, strict=True)]
     return Chart(
@@ -57,17 +62,20 @@ def raw_cloud(fit: Fit) -> Chart:
     )
 
 
-def _centered_axis(fit: Fit, feature: Feature) -> Axis:
+def _centered_axis(fit: Fit, feature: Feature, *new: Value) -> Axis:
     reach = pick(np.sqrt(np.diag(fit.covariance)) * REACH * 1.12, feature.in_block)
-    limits = span((feature.limits - feature.mean) / feature.scale, reach, -1 * reach)
+    limits = span((feature.limits - feature.mean) / feature.scale, reach, -1 * reach, *new)
     how = "standardized" if fit.result.standardize else "centered"
     return Axis(join(feature.name, f", {how}"), limits)
 
 
 def _centered(fit: Fit, title: Value, marks: list[Value], **more: Any) -> Chart:
     x, y = fit.pair
-    marks = [*ORIGIN, rows(fit, x.centered, y.centered), *marks]
-    return Chart(title, _centered_axis(fit, x), _centered_axis(fit, y), marks, zoom=True, **more)
+    new = [(v - one.mean) / one.scale for v, one in zip(new_columns(fit), (x, y), strict=False)]
+    crosses = new_points(fit, *new) if new else None
+    marks = [*ORIGIN, rows(fit, x.centered, y.centered), crosses, *marks]
+    across, up = _centered_axis(fit, x, *new[:1]), _centered_axis(fit, y, *new[1:])
+    return Chart(title, across, up, marks, zoom=True, **more)
 
 
 def moving_cloud(fit: Fit) -> Chart:

@@ -9,8 +9,9 @@ import numpy as np
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.result import PCAResult
 from pca_widgets.data.table import Table
-from pca_widgets.views.arrays import padded, slim
-from pca_widgets.views.pca.sample import Sample, offsets_from
+from pca_widgets.views.arrays import FLOAT32_DIGITS, is_slimmed, lossless, padded, slim
+from pca_widgets.views.pca.options import TARGETS
+from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.values import (
     State,
     Value,
@@ -26,9 +27,14 @@ from pca_widgets.views.values import (
     when,
     within,
 )
-from pca_widgets.views.words import numbered, percent
+from pca_widgets.views.words import decimals_short_of, numbered, percent
 
 K = control("n_components")
+
+
+def another(component: Value) -> Value:
+    """PC1 or PC2, whichever is not this one. They are numbered from 1."""
+    return when(component.equals(1), 2, 1)
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,7 @@ class Fit:
         self.n, self.p, self.m = sample.n, sample.p, sample.m
         self.depth = sample.depth(state["n_components"])
         self.k = within(K, self.depth)
+        self.targets = sorted({*TARGETS, state["variance_target"]})
         #: A convention changes the scores by this factor alone, so all three share their arrays.
         self.factor = 1.0
         if result.standardize:
@@ -71,6 +78,17 @@ class Fit:
     @property
     def _all_rows(self) -> bool:
         return self.sample.table.positions is None and not self.sample.sampled
+
+    @cached_property
+    def kept(self) -> list[str]:
+        """The share that each k keeps, with enough decimals to show that it misses a target."""
+        decimals = decimals_short_of(self.cumulative, self.targets)
+        return [percent(*pair) for pair in zip(self.cumulative, decimals, strict=True)]
+
+    @cached_property
+    def digits(self) -> int | None:
+        """The digits of the axes as they are sent, and so of the scores; None if they are exact."""
+        return FLOAT32_DIGITS if is_slimmed(len(self.names) * self.depth) else None
 
     # The rows in the tables.
 
@@ -90,20 +108,16 @@ class Fit:
         return self.sample.rows(self.sheet)
 
     @cached_property
-    def _offsets(self) -> tuple[Any, Any]:
-        return offsets_from(self.sheet_rows[:, self.sample.features], self.mean)
-
-    @cached_property
     def data(self) -> Value:
-        """X."""
-        offsets, base = self._offsets
-        return constant(offsets) + base
+        """X, exactly."""
+        values = self.sheet_rows[:, self.sample.features]
+        exact = lossless(values)
+        return constant(values if exact is None else exact)
 
     @cached_property
     def centered(self) -> Value:
         """Z."""
-        offsets, base = self._offsets
-        return (constant(offsets) + (base - self.mean)) / self.scale
+        return (self.data - self.mean) / self.scale
 
     @cached_property
     def all_scores(self) -> Value:
@@ -112,7 +126,8 @@ class Fit:
 
     @cached_property
     def _sheet_scores(self) -> Any:
-        return slim(self.sample.project(self.sheet_rows, self.depth))
+        scores = self.sample.project(self.sheet_rows, self.depth)
+        return slim(scores) if self.digits else scores
 
     @cached_property
     def reconstruction(self) -> Value:
@@ -167,7 +182,7 @@ class Fit:
         place = pick(np.searchsorted(sample.features, sample.block), in_block)
         mean, scale = pick(self.mean, place), pick(self.scale, place)
         if sample.complete:
-            offsets, base = pick(self._offsets[0], place, axis=1), pick(self._offsets[1], place)
+            offsets, base = pick(self.data, place, axis=1), 0
             limits = pick(padded(self.sheet_rows.min(axis=0), self.sheet_rows.max(axis=0)), place)
         else:
             sent = {
@@ -188,8 +203,8 @@ class Fit:
     def plane(self) -> tuple[Value, Value]:
         """The two components of the score charts, from 0. One that is not kept gives way."""
         x, y = control("x_component"), control("y_component")
-        up = when(y <= K, y, when(x.equals(2), 1, 2))
-        across = when(x <= K, x, when(up.equals(1), 2, 1))
+        across = when(x <= K, x, another(y))
+        up = when(when(y <= K, y.equals(across), True), when(across.equals(2), 1, 2), y)
         return when(K <= 1, 0, across - 1), when(K <= 1, 0, up - 1)
 
     @cached_property
@@ -265,12 +280,13 @@ class Fit:
 
     @cached_property
     def color_names(self) -> list[str]:
-        """The columns whose colours are sent."""
+        """The columns whose colours are sent: those in use, and those that the user named."""
         sample = self.sample
-        unasked = [name for name in sample.color_names if name not in sample.private]
+        unasked = [name for name in sample.color_names if name not in sample.table.extras]
         if len(unasked) * len(sample.drawn) > 100_000:
             unasked = unasked[: sample.colors_by_label]
-        return list(dict.fromkeys([*unasked, *filter(None, [self.state["color"]])]))
+        asked = [*self.state["color_options"], *filter(None, [self.state["color"]])]
+        return list(dict.fromkeys([*unasked, *asked]))
 
     def by_color(self, make: Any, plain: Value = None) -> Value:
         """``make(coloring)`` for the column that colours the points, or ``plain`` for none."""

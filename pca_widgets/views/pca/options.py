@@ -28,12 +28,14 @@ TABLES = {
     "row_cos2": "cos² of rows",
     "row_contributions": "Contributions of rows",
 }
+TARGETS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1.0)
 DEFAULTS: dict[str, Value] = {
     "stage": "data",
     "view": None,
     "flipped": [],
     "x_component": 1,
     "y_component": 2,
+    "color_options": [],
     "hidden": [],
     "ellipses": False,
     "table": "loadings",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_widgets.data.inputs import column_choices
-from pca_widgets.text.notes import of_kind
+from pca_widgets.text.notes import of_kind, shareable
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Button, Checklist, Select, Upload
 from pca_widgets.views.marks import Bars
@@ -13,7 +13,7 @@ from pca_widgets.views.pca.options import one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Axis, Box, Chart, Notes, Page, formula
-from pca_widgets.views.values import Value
+from pca_widgets.views.values import Value, given, unsaved, when
 from pca_widgets.views.words import number, percent
 
 #: Jupyter drops the connection at 10 MiB.
@@ -28,8 +28,14 @@ def _refit_tools(fit: Fit) -> list[Value]:
     tools: list[Value] = []
     if len(labels) <= _MOST_TICKED and not table.image_shape:
         tools += [
-            Checklist("features", "Features", features, kernel=True),
-            Select("label", "Label", [None, *labels], labels=["none", *labels], kernel=True),
+            Checklist("features", "Features", unsaved(features, []), kernel=True),
+            Select(
+                "label",
+                "Label",
+                unsaved([None, *labels], []),
+                labels=unsaved(["none", *labels], []),
+                kernel=True,
+            ),
         ]
     if hint := table.label_hint:
         tools.append(Button(f"Make {hint} the label", sets=[("label", hint)], kernel=True))
@@ -61,7 +67,8 @@ def _about_data(fit: Fit) -> str:
 
 def data_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """The table, a cloud or the pictures, and what was decided about the data."""
-    notes = Notes("Notes", list(fit.result.notes)) if fit.result.notes else None
+    lines = unsaved(list(fit.result.notes), shareable(fit.result.notes))
+    notes = when(given(lines), Notes("Notes", lines))
     numbers = Box("column", [tables.data, tables.stats, notes], [1, 0, 0])
     refit = _refit_tools(fit)
 

@@ -6,26 +6,32 @@ from pca_widgets.core.code.pca import READING_LINES
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.controls import Find, Select, Toggle
 from pca_widgets.views.pca import scores
-from pca_widgets.views.pca.fit import Fit, K
+from pca_widgets.views.pca.fit import Fit, K, another
 from pca_widgets.views.pca.options import TABLES, one_view
 from pca_widgets.views.pca.reading import MOST_ARROWS, Reading
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Box, Page, formula
-from pca_widgets.views.values import Value, head, join, pick, when
-from pca_widgets.views.words import percent
+from pca_widgets.views.values import Value, control, head, join, later, pick, unsaved, when
 
 
 def color_menu(fit: Fit) -> Select:
     """The menu of columns that can colour the points."""
-    names = fit.sample.color_names
+    names, sent = fit.sample.color_names, fit.color_names
     return Select(
         "color",
         "Colour",
-        [None, *names],
-        labels=["none", *names],
-        sent=[None, *fit.color_names],
+        unsaved([None, *names], [None, *sent]),
+        labels=unsaved(["none", *names], ["none", *sent]),
+        sent=[None, *sent],
         then=[("hidden", [])],
     )
+
+
+def _give_way(side: str) -> tuple[str, Value]:
+    """What a choice of one side's component does to the other, so that the two never coincide."""
+    other = f"{'y' if side == 'x' else 'x'}_component"
+    chosen = control(f"{side}_component")
+    return other, later(when(chosen.equals(control(other)), another(chosen), control(other)))
 
 
 def _component_menus(fit: Fit, *labels: str) -> list[Value]:
@@ -41,6 +47,7 @@ def _component_menus(fit: Fit, *labels: str) -> list[Value]:
                 labels=fit.components,
                 sent=sent,
                 shown=shown + 1,
+                then=[_give_way(side)],
             ),
         )
         for side, label, shown in zip("xy", labels, fit.plane, strict=False)
@@ -54,8 +61,8 @@ def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
     sentences = [
         f"Each row is now {counted(k, 'score')} in place of {counted(fit.p, 'value')}: its "
         f"{'place along PC1' if k == 1 else 'coordinates on the kept axes'}. "
-        f"That keeps {percent(share)} of the variance."
-        for k, share in enumerate(fit.cumulative, 1)
+        f"That keeps {kept} of the variance."
+        for k, kept in enumerate(fit.kept, 1)
     ]
     numbers = Box("column", [tables.weights, tables.scores], [0, 1])
     groups = fit.by_color(lambda coloring: coloring.names is not None, False)

@@ -26,7 +26,8 @@ from pca_widgets.views.values import (
 from pca_widgets.views.words import number
 
 MOST_ARROWS = 15
-_MOST_BARS = 15
+#: The most bars in a widget's panel.
+MOST_BARS = 15
 #: In a biplot, an arrow is at most this long, beside rows of unit variance.
 _LONGEST_ARROW = 2.5
 
@@ -39,8 +40,8 @@ def _divided(values: Floats) -> Floats:
 class Reading:
     """The features' and the rows' part in each component."""
 
-    def __init__(self, fit: Fit) -> None:
-        self.fit = fit
+    def __init__(self, fit: Fit, most_bars: int = MOST_BARS) -> None:
+        self.fit, self.most_bars = fit, most_bars
         self.spreads = np.sqrt(fit.result.variances[fit.sample.features])
         self.loadings = fit.vectors * fit.roots
         self.correlations = transpose(transpose(self.loadings) * _divided(self.spreads))
@@ -102,10 +103,14 @@ class Reading:
     def _strongest(self) -> tuple[Value, Floats]:
         """For each component the features with most weight, and their weights."""
         axes = self.fit.result.eigenvectors[:, : self.fit.depth].T
-        order = _largest(np.abs(axes))
+        order = _largest(np.abs(axes), self.most_bars)
         used, places = np.unique(order, return_inverse=True)
         names = [self.fit.result.table.feature_names[j] for j in used]
         return (names, places.reshape(order.shape)), np.take_along_axis(axes, order, 1)
+
+    def _part(self, count: int) -> str:
+        """What a chart's title says of the bars that it leaves out."""
+        return f": top {self.most_bars} of {count:,}" if count > self.most_bars else ""
 
     def _feature_axis(self, component: Value) -> Axis:
         (names, places), weights = self._strongest
@@ -118,7 +123,7 @@ class Reading:
         x = Axis("loading", span(values * 1.25, values * -0.1, pick(fit.roots, component) * 0.2))
         marks = [Bars(values, horizontal=True), clouds.ORIGIN[0]]
         return Chart(
-            join("Loadings of ", pick(fit.components, component)),
+            join("Loadings of ", pick(fit.components, component), self._part(fit.p)),
             x,
             self._feature_axis(component),
             marks,
@@ -134,7 +139,7 @@ class Reading:
     def row_bars(self, component: Value) -> Chart:
         """The drawn rows that contribute most to one component."""
         fit, slot = self.fit, self.fit.slot(component)
-        order = _largest(np.abs(fit.score_rows))
+        order = _largest(np.abs(fit.score_rows), self.most_bars)
         sums = fit.sample.result.singular_values[fit.scored] ** 2
         shares = np.take_along_axis(fit.score_rows, order, 1) ** 2 * _divided(sums)[:, None]
         used, places = np.unique(order, return_inverse=True)
@@ -147,7 +152,7 @@ class Reading:
     def _shares(self, what: str, component: Value, shares: Value, y: Axis, count: int) -> Chart:
         even = Rule(x=1 / count, name="an even share", color="ink")
         x = Axis("contribution", span(0, shares * 1.3, 1.3 / count), scale="percent")
-        title = join(f"{what} in ", pick(self.fit.components, component))
+        title = join(f"{what} in ", pick(self.fit.components, component), self._part(count))
         return Chart(title, x, y, [even, Bars(shares, horizontal=True, format=".1%")])
 
     def plane_table(self) -> Grid:
@@ -225,9 +230,9 @@ class Reading:
         return when(control("intervals"), when(component <= found.loadings_low.shape[1] - 1, grid))
 
 
-def _largest(sizes: Floats) -> np.ndarray:
+def _largest(sizes: Floats, most: int) -> np.ndarray:
     """The places of each row's largest entries, in descending order."""
-    count = min(_MOST_BARS, sizes.shape[1])
+    count = min(most, sizes.shape[1])
     top = np.sort(np.argpartition(sizes, -count, axis=1)[:, -count:], axis=1)
     order = np.argsort(-np.take_along_axis(sizes, top, 1), axis=1, kind="stable")
     return np.take_along_axis(top, order, 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_widgets.core.code.pca import READING_LINES
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.outliers import limits
+from pca_widgets.core.outliers import distances_by_count, limits
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.arrays import slim
 from pca_widgets.views.controls import Find
@@ -107,18 +107,31 @@ class Distances:
             found = fit.result.outliers(k)
             sent[k] = slim(found.t2[sample.drawn]), slim(found.residual[sample.drawn])
         self.t2, self.residual = (pick(choose(sent, K), i) for i in (0, 1))
+        self.new: list[Value] = []
+        if fit.new_rows is not None:
+            both = distances_by_count(fit.result, fit.new_rows.values, max(sent))
+            self.new = [pick(slim(one), K - 1) for one in both]
         self.limits = choose({one: list(limits(fit.result, one)) for one in sent}, K)
 
     def chart(self) -> Chart:
         """One distance against the other, with their limits."""
         t2_limit, residual_limit = pick(self.limits, 0), pick(self.limits, 1)
         marks = [
-            Rule(x=t2_limit, color="second", name="95% limits"),
+            Rule(
+                x=t2_limit, color="second", name="95% limits" + " of fitted rows" * bool(self.new)
+            ),
             Rule(y=residual_limit, color="second"),
             clouds.rows(self.fit, self.t2, self.residual),
+            clouds.new_points(self.fit, *self.new) if self.new else None,
         ]
-        x = Axis("Hotelling's T²: far out within the kept axes", _from_zero(self.t2, t2_limit))
-        y = Axis("residual: squared distance to them", _from_zero(self.residual, residual_limit))
+        x = Axis(
+            "Hotelling's T²: far out within the kept axes",
+            _from_zero(self.t2, t2_limit, *self.new[:1]),
+        )
+        y = Axis(
+            "residual: squared distance to them",
+            _from_zero(self.residual, residual_limit, *self.new[1:]),
+        )
         return Chart(join("Outliers at k = ", K), x, y, marks, zoom=True)
 
     def table(self, tables: Tables) -> Grid:
@@ -133,8 +146,8 @@ class Distances:
         )  # fmt: skip
 
 
-def _from_zero(values: Value, limit: Value) -> Value:
-    top = pick(span(values, limit), 1)
+def _from_zero(*values: Value) -> Value:
+    top = pick(span(*values), 1)
     return stack(-0.03, 1.07) * when(top <= 0, 1, top)
 
 

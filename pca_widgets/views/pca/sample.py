@@ -1,5 +1,6 @@
 """Which rows, features and components of a fit go to the browser, and their arrays."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +9,12 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.bootstrap import Bootstrap
 from pca_widgets.core.eigen import Floats
+from pca_widgets.core.ellipses import prediction_ellipses
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.rules import threshold
+from pca_widgets.data.columns import Columns
 from pca_widgets.views.arrays import lossless, slim
-from pca_widgets.views.colors import coloring, few_groups
+from pca_widgets.views.colors import coloring
 from pca_widgets.views.marks import Coloring
 
 Index = NDArray[np.intp]
@@ -38,7 +41,7 @@ class Sample:
         self.sampled = not self.complete and (result.lazy or self.n > _LONGEST)
         self._columns: dict[int, tuple[NDArray[Any], float]] = {}
         self._colorings: dict[str, Coloring] = {}
-        self._moments: dict[tuple[Any, ...], tuple[Floats, Floats]] = {}
+        self._ellipses: dict[tuple[Any, ...], tuple[Floats, Floats]] = {}
         self._scores = np.empty((0, 0))
 
     @cached_property
@@ -146,8 +149,7 @@ class Sample:
         if j not in self._columns:
             copied = self.complete or self.sampled
             values = self._raw[:, j] if copied else self.result.columns([j])[:, 0]
-            offsets, base = offsets_from(values, self.result.mean[j])
-            self._columns[j] = offsets, float(base)
+            self._columns[j] = offsets_from(values)
         return self._columns[j]
 
     def scores(self, depth: int) -> Floats:
@@ -183,47 +185,36 @@ class Sample:
         features = [] if self.table.image_shape else self.block_names
         return [*label, *self.table.extras, *features]
 
-    @cached_property
-    def private(self) -> set[str]:
-        """The columns that reach a page only while they colour it.
-
-        They are the numbers that were left out of the fit, and text with too many values to be
-        groups, such as names or addresses.
-        """
-        return {
-            name
-            for name, column in self.table.extras.items()
-            if column.dtype.kind in "fiu"
-            or (column.dtype.kind != "M" and not few_groups(np.asarray(column[:5000])))
-        }
-
     def coloring(self, name: str | None) -> Coloring:
         """The drawn rows' colours by a column; None is the label."""
         name = name or self.color_names[0]
         if name not in self._colorings:
-            if self.colors_by_label and name == self.color_names[0]:
-                column = np.asarray(self.table.labels)[self.drawn]
-            elif name in self.table.extras:
-                column = np.asarray(self.table.extras[name][self.drawn])
-            else:
-                offsets, base = self.column(self.table.feature_names.index(name))
-                column = offsets + np.float64(base)
-            self._colorings[name] = coloring(name, column)
+            self._colorings[name] = self._coloring(name)
         return self._colorings[name]
 
-    def group_moments(self, groups: Coloring, components: list[int]) -> tuple[Floats, Floats]:
-        """Each group's means (c, groups) and covariances (c, c, groups) on some components."""
+    def _coloring(self, name: str) -> Coloring:
+        """Colours are dealt out over all the rows, so that leaving some out changes none."""
+        table, rows = self.table, self.drawn
+        if table.whole is not None and table.whole.values.shape[0] > self.n:
+            table = table.whole
+            rows = (
+                self.ids if table.positions is None else np.searchsorted(table.positions, self.ids)
+            )
+        if name in table.feature_names and table is self.table:
+            offsets, base = self.column(table.feature_names.index(name))
+            return coloring(name, offsets + np.float64(base))
+        whole = coloring(name, Columns.of_table(table).column(name), table.categories.get(name, ()))
+        values = None if whole.values is None else whole.values[rows]
+        return replace(whole, codes=whole.codes[rows], values=values)
+
+    def group_ellipses(self, groups: Coloring, components: list[int]) -> tuple[Floats, Floats]:
+        """Each group's `prediction_ellipses` on some components."""
         key = (groups.title, *components)
-        if key not in self._moments:
-            scores, count = self.scores(components[-1] + 1)[components], len(components)
-            means = np.zeros((count, len(groups.names)))
-            covariances = np.zeros((count, *means.shape))
-            for code in range(len(groups.names)):
-                own = scores[:, groups.codes == code]
-                if own.shape[1] > 1:
-                    means[:, code], covariances[..., code] = own.mean(axis=1), np.cov(own)
-            self._moments[key] = slim(means), slim(covariances)
-        return self._moments[key]
+        if key not in self._ellipses:
+            scores = self.scores(components[-1] + 1)[components]
+            centers, shapes = prediction_ellipses(scores, groups.codes, len(groups.names))
+            self._ellipses[key] = centers, slim(shapes)
+        return self._ellipses[key]
 
     @cached_property
     def jitter(self) -> NDArray[np.int8]:
@@ -243,7 +234,13 @@ class Sample:
         return intervals
 
 
-def offsets_from(values: Floats, mean: Any) -> tuple[NDArray[Any], Any]:
-    """Data as small as it can be sent: itself and 0, or else float32 offsets and the mean."""
-    exact = lossless(values)
-    return (slim(values - mean), mean) if exact is None else (exact, 0 * mean)
+def offsets_from(values: Floats) -> tuple[NDArray[Any], float]:
+    """A column as small as it can be drawn from: itself and 0, or float32 offsets and a base.
+
+    Either way each value keeps seven digits, and a cloud far from the origin keeps its shape.
+    """
+    if (exact := lossless(values)) is not None:
+        return exact, 0.0
+    low, high = values.min(), values.max()
+    base = float(low) if high - low < min(abs(low), abs(high)) else 0.0
+    return slim(values - base), base

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from pca_widgets.core.ellipses import FEWEST_ROWS, LEVEL
 from pca_widgets.views.arrays import padded, slim
 from pca_widgets.views.marks import Coloring, Ellipses
 from pca_widgets.views.pca import clouds
@@ -12,8 +13,6 @@ from pca_widgets.views.pca.fit import Fit, K
 from pca_widgets.views.scene import Axis, Chart, Multiples
 from pca_widgets.views.values import Value, choose, constant, control, pick, span, when
 
-#: An ellipse of this radius holds 95% of a normal group: the root of χ² with 2 degrees of freedom.
-_RADIUS = float(np.sqrt(-2 * np.log(0.05)))
 #: The most covariances of groups that are sent.
 _MOST_MOMENTS = 60_000
 #: Two components are drawn at equal aspect if their spreads are within this factor.
@@ -51,16 +50,20 @@ def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
     ]
     budget = _MOST_MOMENTS // len(fit.color_names)
     places = sorted({*range(min(len(fit.scored), int(np.sqrt(budget / groups)))), *asked})
-    means, covariances = fit.sample.group_moments(coloring, [fit.scored[place] for place in places])
+    means, covariances = fit.sample.group_ellipses(
+        coloring, [fit.scored[place] for place in places]
+    )
     a, b = (choose({fit.scored[place]: i for i, place in enumerate(places)}, c) for c in (x, y))
     sx, sy = fit.stretch(x), fit.stretch(y)
     xx, xy, yy = (pick(pick(covariances, i), j) for i, j in ((a, a), (a, b), (b, b)))
     centers = pick(means, a) * sx, pick(means, b) * sy
-    reach = _RADIUS * np.sqrt(np.einsum("ccg->cg", covariances))
-    ends = padded((means - reach).min(axis=1), (means + reach).max(axis=1), 0.02)
+    reach, middles = np.sqrt(np.einsum("ccg->cg", covariances)), np.nan_to_num(means)
+    ends = padded((middles - reach).min(axis=1), (middles + reach).max(axis=1), 0.02)
+    few = f" (from {FEWEST_ROWS} rows)" if np.isnan(means).any() else ""
     mark = Ellipses(
-        *centers, xx * (sx * sx), xy * (sx * sy), yy * (sy * sy), radius=_RADIUS, coloring=coloring
-    )
+        *centers, xx * (sx * sx), xy * (sx * sy), yy * (sy * sy), radius=1,
+        color="muted", coloring=coloring, name=f"{LEVEL:.0%} of new rows{few}",
+    )  # fmt: skip
     return [mark, pick(ends, a) * sx, pick(ends, b) * sy]
 
 

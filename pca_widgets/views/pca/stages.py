@@ -19,7 +19,6 @@ from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Rows, Scene
 from pca_widgets.views.values import State, Value, choose, control, pick
-from pca_widgets.views.words import percent
 
 #: With more rows than this, hovering gives a row's position in place of its name.
 _MOST_NAMES = 200_000
@@ -40,9 +39,7 @@ def _stages(fit: Fit) -> dict[str, Any]:
         project_stage(fit, tables, code["project"]),
         reconstruct_stage(fit, tables, pictures, code["reconstruct"]),
     ]
-    readouts = [
-        f"{k} of {fit.m}, {percent(share)} kept" for k, share in enumerate(fit.cumulative, 1)
-    ]
+    readouts = [f"{k} of {fit.m}, {kept} kept" for k, kept in enumerate(fit.kept, 1)]
     page = choose(dict(zip(STAGES, pages, strict=True)), control("stage"))
     return {"page": page, "readout": pick(readouts, K - 1), "thumbnail": thumbnail}
 

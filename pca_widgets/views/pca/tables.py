@@ -59,7 +59,7 @@ class Tables:
     def data(self) -> Grid:
         """X, as it was typed."""
         fit, labels = self.fit, self.result.labels
-        head_rows = fit.sheet_rows[:200, self.sample.features]
+        head_rows = fit.sheet_rows[:, self.sample.features]
         formats: str | list[str] = as_typed(head_rows.ravel(), self.spreads.max())
         if not self.sample.table.image_shape:
             formats = [as_typed(*pair) for pair in zip(head_rows.T, self.spreads, strict=True)]

@@ -9,6 +9,11 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+_SETUP = """\
+*To run this notebook you need Python 3.15 or later, and the package `pca_widgets`. It is not on PyPI:
+get a copy of its repository, and run `%pip install path/to/that/folder` in a new cell. Then restart
+the kernel and reload this page.*"""
+
 
 def _offer(app: Sphinx, doctree: nodes.document) -> None:
     source = Path(doctree["source"]).resolve()
@@ -16,7 +21,10 @@ def _offer(app: Sphinx, doctree: nodes.document) -> None:
         return
     path = Path(app.doctreedir, "notebooks", source.stem + ".ipynb")
     path.parent.mkdir(exist_ok=True)
-    nbformat.write(notebook(source), path)
+    lesson = notebook(source)
+    title, rest = lesson.cells[0].source.split("\n", 1)
+    lesson.cells[0].source = f"{title}\n\n{_SETUP}\n{rest}"
+    nbformat.write(lesson, path)
     # Sphinx reads a target with one leading slash as relative to the source folder.
     link = addnodes.download_reference(
         "", "", nodes.Text("Download this lesson as a notebook"), reftarget=f"/{path.as_posix()}"

@@ -95,6 +95,16 @@ def test_without_javascript_each_widget_is_a_picture_and_all_is_under_4_mb(site,
     assert sum(path.stat().st_size for path in files) < 4_000_000
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_prompt_names_only_controls_that_its_widget_shows(visit, name):
+    prompts = visit(name, width=1366).locator(".admonition.note").all()
+    assert prompts
+    for prompt in prompts:
+        widget = prompt.locator("xpath=preceding::*[@class='pw-host'][1]")
+        for control in prompt.locator("strong").all_inner_texts():
+            expect(widget).to_contain_text(control, use_inner_text=True)
+
+
 class Links(HTMLParser):
     def __init__(self, path):
         super().__init__()
@@ -180,6 +190,7 @@ def test_a_lesson_downloads_as_a_notebook_in_plain_markdown(site, new_page, name
     prose = "\n".join(texts)
 
     assert "> **Goal**" in texts[0]
+    assert "%pip install" in texts[0]
     assert not re.search(r"\{[\w-]+\}`|```\{|:::|\.md[)#]|\.\./", prose)
     assert all(text.count("<details>") == text.count("</details>") for text in texts)
     assert prose.count("<details>") in (2, 3)

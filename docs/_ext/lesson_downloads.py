@@ -10,9 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 _SETUP = """\
-*To run this notebook you need Python 3.15 or later, and the package `pca_widgets`. It is not on PyPI:
-get a copy of its repository, and run `%pip install path/to/that/folder` in a new cell. Then restart
-the kernel and reload this page.*"""
+*To run this notebook you need Python 3.15 or later, and the package `pca_widgets`. It is not on
+PyPI: get a copy of its repository, and run `%pip install path/to/that/folder` in a new cell. Then
+restart the kernel and reload this page.*"""
 
 
 def _offer(app: Sphinx, doctree: nodes.document) -> None:

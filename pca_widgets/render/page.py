@@ -38,7 +38,7 @@ h1 {{ font: 600 1.15rem system-ui, sans-serif; overflow-wrap: anywhere; }}
 <div class="pw-still">
 {picture}
 <p><span class="pw-reason">{reason}</span>
-To use the widget, save this page and open the file in a browser that runs JavaScript.</p>
+To use the widget, download this page and open the file in a browser that runs JavaScript.</p>
 </div>
 <script type="application/vnd.jupyter.widget-view+json">{{"model_id": "widget"}}</script>
 </main>

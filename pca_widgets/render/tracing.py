@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-_COLORS = 48
-#: A run takes about six bytes. A chart has fewer than this; a photograph is shrunk until it has.
-_MOST_RUNS = 40_000
+_COLORS = 64
+#: A run takes about six bytes. A picture that has more than this is shrunk.
+_MOST_RUNS = 120_000
 
 
 def traced(png: bytes, attributes: str = "") -> str:

@@ -105,6 +105,15 @@ def test_a_prompt_names_only_controls_that_its_widget_shows(visit, name):
             expect(widget).to_contain_text(control, use_inner_text=True)
 
 
+def test_the_digits_lesson_counts_the_pictures_that_it_shows(visit):
+    page = visit("lessons/8-digits", width=1366)
+    expect(page.locator("#eigen-images")).to_contain_text("first 24")
+    expect(page.locator("#eigen-images canvas[aria-label^=Eigen-images]")).to_have_count(24)
+    rebuilding = page.locator("#rebuilding-a-digit")
+    expect(rebuilding).to_contain_text("all six reconstructions")
+    expect(rebuilding.locator("canvas[aria-label^=Reconstruction]")).to_have_count(6)
+
+
 class Links(HTMLParser):
     def __init__(self, path):
         super().__init__()

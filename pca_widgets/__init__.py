@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pca_widgets.widgets.svd import SVDWidget
     from pca_widgets.widgets.sweep import SweepWidget
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "PCA",

@@ -1,16 +1,21 @@
 """Reading what a widget shows, without a browser."""
 
+import io
 import itertools
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
+from pca_widgets.views.colors import GROUPS
 from pca_widgets.views.pca.options import VIEWS
 from pca_widgets.views.scene import Box, Chart, Grid, Multiples, Number, Sum
 from pca_widgets.views.values import resolve
 
 PAGES = [(stage, view) for stage, views in VIEWS.items() for view in views]
 AWKWARD = ["</script><b>", "$x^{", "=1+1", "키 体重"]
+TOPICS = ["price", "speed", "quality", "staff", "range", "delivery", "returns", "website"]
+SURVEY = [f"How satisfied are you with the {one} of the service overall (1-7)" for one in TOPICS]
 
 
 def leaves(panel):
@@ -57,6 +62,20 @@ def mixed(rows, columns, seed=0):
     rng = np.random.default_rng(seed)
     mixing = rng.normal(size=(min(columns, 30), columns)) * rng.uniform(0.5, 5, columns)
     return rng.normal(size=(rows, len(mixing))) @ mixing + rng.normal(size=(rows, columns)) + 7
+
+
+def overlapping(rows):
+    """A crowded square of three equal groups, one after another, and their labels."""
+    data = np.random.default_rng(0).random((rows, 2))
+    data[0] = np.sqrt(2e5 / rows).clip(1, 8)  # A far row crowds the rest, however few they are.
+    return data, np.repeat(list("abc"), rows // 3)
+
+
+def painted(png):
+    """How much of the first three groups' ink each coloured pixel has, in a picture on white."""
+    pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
+    inks = 255 - np.array([list(bytes.fromhex(color[1:])) for color in GROUPS[:3]])
+    return (255 - pixels) @ np.linalg.inv(inks) * (np.ptp(pixels, axis=2, keepdims=True) > 40)
 
 
 def awkward_frame():

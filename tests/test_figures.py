@@ -4,6 +4,7 @@ import itertools
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import font_manager
 from matplotlib.colors import to_hex
@@ -11,7 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import pca_widgets as pw
-from tests.scenes import AWKWARD, awkward_frame
+from pca_widgets.render.figure import draw_panel
+from pca_widgets.views.marks import Bars
+from pca_widgets.views.scene import Axis, Chart
+from tests.scenes import AWKWARD, SURVEY, TOPICS, awkward_frame, mixed, overlapping, painted, panels
 
 KINDS = [
     "scree",
@@ -74,9 +78,9 @@ def test_arrow_labels_do_not_overlap(kind):
 def test_the_users_style_is_followed():
     with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["#123456", "#abcdef", "#00ff00"])}):
         bar = WINE.plot("scree", ax=axes()).patches[0]
-        dots = WINE.plot("scores", ax=axes()).collections[1]
+        dots = WINE.plot("scores", ax=axes()).collections[0]
     assert to_hex(bar.get_facecolor()) == "#123456"
-    assert to_hex(dots.get_facecolor()[0]) == "#abcdef"
+    assert set(map(to_hex, dots.get_facecolor())) == {"#123456", "#abcdef", "#00ff00"}
 
 
 def test_names_stay_text_in_a_font_that_has_them():
@@ -121,3 +125,63 @@ def test_svd_figures():
         assert saved(result.plot(kind, ax=axes()), "pdf").startswith(b"%PDF")
     with pytest.raises(ValueError, match="from 1 to 40"):
         result.plot("layer", rank=41)
+
+
+@pytest.mark.parametrize("rows", [390, 4500, 30_000, 300_000])
+def test_no_group_lies_over_another(rows):
+    data, labels = overlapping(rows)
+    ax = pw.fit_pca(data, label=labels).plot("scores", ax=axes())
+    ax.get_legend().remove()
+    amounts = painted(saved(ax, "png")).sum(axis=(0, 1))
+    assert 100 < max(amounts) < 1.3 * min(amounts)
+
+
+@pytest.mark.parametrize("dpi", [100, 250])
+def test_very_many_points_are_where_their_scores_are(dpi):
+    centers = np.array([[0, 0], [9, 1], [3, 5]])
+    data = np.tile(centers, (2000, 1)) + np.random.default_rng(0).normal(0, 0.05, (6000, 2))
+    result = pw.fit_pca(data, label=list("abc") * 2000)
+    ax = result.plot("scores", ax=Figure(dpi=dpi).add_subplot())
+    ax.get_legend().remove()
+    inks = painted(saved(ax, "png"))[::-1]
+    for group, score in enumerate(result.transform(centers)):
+        found = np.argwhere(inks[..., group] > 0.5)
+        np.testing.assert_allclose(found.mean(axis=0)[::-1], ax.transData.transform(score), atol=3)
+    assert b"<image" in saved(ax, "svg")
+    assert b"/Image" in saved(ax, "pdf")
+
+
+def test_every_bar_is_named_and_no_names_overlap():
+    names = [f"feature {i}" for i in range(60)]
+    x, y = Axis("", (0, 60)), Axis("", (0.4, 60.6), names=names)
+    ax = draw_panel(Chart("", x, y, [Bars(np.arange(60), horizontal=True)]), axes(), {})
+    ax.figure.draw_without_rendering()
+    assert [label.get_text() for label in ax.get_yticklabels()] == names
+    for a, b in itertools.pairwise(map(Text.get_window_extent, ax.get_yticklabels())):
+        assert not a.overlaps(b)
+
+
+def test_a_figure_says_what_it_leaves_out():
+    result = pw.fit_pca(mixed(120, 100))
+    ax = result.plot("covariance", ax=axes())
+    assert (ax.get_xlabel(), len(ax.get_xticks())) == ("1 name in 5 is shown", 20)
+    ax = result.plot("circle", ax=Figure((1.5, 0.9)).add_subplot())
+    ax.figure.draw_without_rendering()
+    *labels, note = [text.get_text() for text in ax.texts if text.get_text() and text.get_visible()]
+    assert note == f"The 15 longest of 100 arrows; {15 - len(labels)} not named here"
+
+
+def test_long_names_stay_distinct():
+    result = pw.fit_pca(pd.DataFrame(mixed(24, 8), columns=SURVEY), label=SURVEY * 3)
+    expected = {f"…{topic}…" for topic in TOPICS}
+    biplot, bars = (result.plot(kind, ax=axes()) for kind in ("biplot", "loadings"))
+    for texts in (biplot.texts, biplot.get_legend().get_texts(), bars.get_yticklabels()):
+        assert {text.get_text() for text in texts} - {""} == expected
+
+
+def test_every_mark_of_a_hidden_row_hides():
+    widget = pw.PCAWidget(pw.datasets.iris(), stage="reconstruct", row=0, hidden=["setosa"])
+    ax = draw_panel(panels(widget, Chart)[0], axes(), widget._controls())
+    segments, *points = ax.collections
+    assert len(segments.get_segments()) == 100
+    assert [len(one.get_offsets()) for one in points] == [100, 0, 100, 0]

@@ -15,7 +15,7 @@ concurrency:
 jobs:
   check:
     name: ${{ matrix.sessions }}
-    # This image comes with Chromium on PATH.
+    # This image comes with Chromium and Firefox on PATH.
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     strategy:
@@ -37,6 +37,9 @@ jobs:
           node-version-file: .node-version
       - name: Install a font for the figures with Japanese names
         run: sudo apt-get update -qq && sudo apt-get install -qq fonts-noto-cjk
+      - name: Install WebKit
+        if: matrix.site
+        run: sudo apt-get install -qq webkit2gtk-driver xvfb
       - run: python noxfile.py -s ${{ matrix.sessions }}
       - if: matrix.site
         uses: actions/upload-pages-artifact@v4

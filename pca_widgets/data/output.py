@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
 
 
 class Kind(NamedTuple):
@@ -70,9 +71,11 @@ def spreadsheet_safe(text: str) -> str:
     --------
     >>> spreadsheet_safe("=1+1")
     "'=1+1"
+    >>> spreadsheet_safe("-1")
+    '-1'
     """
     is_formula = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{text}" if is_formula else text
+    return f"'{text}" if is_formula and not _NEGATIVE.fullmatch(text) else text
 
 
 def csv_text(frame: pd.DataFrame, *, index: bool | None = None) -> str:

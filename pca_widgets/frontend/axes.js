@@ -1,5 +1,6 @@
 // A chart's frame: scales, ticks, grid lines and axis labels.
-import { abridged, number, thousands } from "./format.js";
+import { number, thousands } from "./format.js";
+import { fitted, shorten } from "./names.js";
 import { flat } from "./tensor.js";
 
 /** The widest that a name on an axis may be, in pixels. */
@@ -24,14 +25,6 @@ export function scale(limits, from, to, log = false) {
     to: (value) => slope * (log ? Math.log10(Math.max(value, 1e-300)) : value) + offset,
     from: (pixel) => (log ? 10 ** ((pixel - offset) / slope) : (pixel - offset) / slope),
   };
-}
-
-/** @param {CanvasRenderingContext2D} ctx @param {string} text @param {number} width */
-export function shorten(ctx, text, width) {
-  if (ctx.measureText(text).width <= width) return text;
-  let most = Math.min(text.length, 120);
-  while (most > 3 && ctx.measureText(abridged(text, most)).width > width) most--;
-  return abridged(text, most);
 }
 
 /** About `count` ticks, at round numbers. @param {Axis} axis @param {Pair} limits @param {number} count @returns {[number, string][]} */
@@ -67,6 +60,12 @@ function ticks({ scale: kind, names }, limits, count) {
   return found;
 }
 
+/** An axis's label, which says so if its ticks skip names. @param {Axis} axis @param {[number, string][]} shown */
+function labelOf({ label, names }, shown) {
+  const step = names && names.length > 1 ? (shown[1]?.[0] ?? names.length + 1) - 1 : 1;
+  return [label, step > 1 && `1 name in ${step} is shown`].filter(Boolean).join("; ");
+}
+
 /** Widens one pair of limits until a unit is as long on both axes. @param {Pair[]} limits @param {number[]} lengths @returns {Pair[]} */
 function equalized(limits, lengths) {
   const unit = Math.max(...limits.map(([low, high], i) => (high - low) / lengths[i]));
@@ -86,24 +85,32 @@ export function drawAxes(ctx, theme, chart, asked, [fullWidth, fullHeight]) {
   /** @param {[number, string][]} list */
   const widest = (list) => Math.max(0, ...list.map(([, text]) => ctx.measureText(text).width));
   const nameWidth = Math.min(NAME_WIDTH, fullWidth / 3.5);
+  const [across, up] = [chart.x, chart.y].map((axis) => ({
+    ...axis,
+    names: axis.names && fitted(axis.names, ctx.font, nameWidth),
+  }));
   const [top, right] = [8, 14];
   let [left, bottom, slanted] = [52, chart.x.label ? 38 : 22, false];
   let [limits, width, height] = [asked, 1, 1];
   /** @type {[number, string][][]} */
   let [xTicks, yTicks] = [[], []];
   // The margins depend on the ticks, and at equal aspect the ticks depend on the margins.
-  for (let pass = 0; pass < 2; pass++) {
+  for (let pass = 0; pass < 3; pass++) {
     if (pass) {
-      left = Math.max(26, Math.min(widest(yTicks), nameWidth) + 10) + (chart.y.label ? 18 : 0);
+      left =
+        Math.max(26, Math.min(widest(yTicks), nameWidth) + 10) + (labelOf(up, yTicks) ? 18 : 0);
+      bottom = labelOf(across, xTicks) ? 38 : 22;
       slanted = Boolean(chart.x.names) && widest(xTicks) + 6 > width / xTicks.length;
-      if (slanted) bottom += Math.min(widest(xTicks), nameWidth) * 0.64 - 4;
+      if (slanted) bottom += widest(xTicks) * 0.64 - 4;
+      // The first slanted name reaches to the left of its tick.
+      if (slanted) left = Math.max(left, widest(xTicks.slice(0, 1)) * 0.77);
     }
     width = Math.max(10, fullWidth - left - right);
     height = Math.max(10, fullHeight - top - bottom);
     limits = chart.equal ? equalized(asked, [width, height]) : asked;
     const xGap = chart.x.names ? 20 : Math.max(64, widest(xTicks) * 1.8);
-    xTicks = ticks(chart.x, limits[0], width / xGap);
-    yTicks = ticks(chart.y, limits[1], height / (chart.y.names ? 12.5 : 40));
+    xTicks = ticks(across, limits[0], width / xGap);
+    yTicks = ticks(up, limits[1], height / (chart.y.names ? 12.5 : 40));
   }
   const [base, end] = [top + height, left + width];
   const x = scale(limits[0], left, end, chart.x.scale === "log");
@@ -129,16 +136,17 @@ export function drawAxes(ctx, theme, chart, asked, [fullWidth, fullHeight]) {
   ctx.fillStyle = theme.colors.muted;
   for (const [value, text] of xTicks) {
     const at = x.to(value);
-    if (slanted)
-      write(shorten(ctx, text, Math.min(nameWidth, at * 1.3)), at + 2, base + 9, "right", -0.7);
+    if (slanted) write(text, at + 2, base + 9, "right", -0.7);
     else
       write(text, Math.min(at, fullWidth - ctx.measureText(text).width / 2), base + 12, "center");
   }
   for (const [value, text] of yTicks)
     write(shorten(ctx, text, nameWidth), left - 6, y.to(value), "right");
   ctx.fillStyle = theme.colors.ink;
-  write(shorten(ctx, chart.x.label, width), left + width / 2, fullHeight - 8, "center");
   const along = Math.min(top + height / 2, fullHeight / 2 + 12);
-  write(shorten(ctx, chart.y.label, along * 2), 8, along, "center", -Math.PI / 2);
+  // Abridged together, so that two long names that are alike stay apart.
+  const labels = [labelOf(across, xTicks), labelOf(up, yTicks)];
+  write(fitted(labels, ctx.font, width)[0], left + width / 2, fullHeight - 8, "center");
+  write(fitted(labels, ctx.font, along * 2)[1], 8, along, "center", -Math.PI / 2);
   return { left, top, width, height, x, y };
 }

@@ -6,6 +6,8 @@ import { legend } from "./legend.js";
 import { drawable, drawMarks } from "./marks.js";
 import { picture } from "./save.js";
 
+/** @typedef {[width: number, height: number, ratio: number]} Size in CSS pixels, and the canvas's pixels to each */
+
 /** An animation's length in milliseconds. It waits, shifts, then rescales. */
 const DURATION = 2000;
 
@@ -18,9 +20,8 @@ export function phase(t, start, stop) {
 /** @param {number} a @param {number} b @param {number} t */
 const mix = (a, b, t) => a + (b - a) * t;
 
-/** Blanks a canvas of this size, and sets its pen. @param {HTMLCanvasElement} canvas @param {Theme} theme @param {Pair} size */
-function blank(canvas, theme, [width, height]) {
-  const ratio = devicePixelRatio;
+/** Blanks a canvas of this size, and sets its pen. @param {HTMLCanvasElement} canvas @param {Theme} theme @param {Size} size */
+function blank(canvas, theme, [width, height, ratio]) {
   const size = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -39,12 +40,12 @@ function backdrop(app) {
   const [kept, changed] = [h("canvas"), watcher()];
   /** @type {Frame} */
   let frame;
-  /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Pair} size @returns {Pen} */
+  /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Size} size @returns {Pen} */
   return (canvas, spec, lines, limits, size) => {
-    const [{ theme }, ratio] = [app, devicePixelRatio];
-    if (changed(theme, ratio, ...size, spec.x, spec.y, spec.equal, ...limits.flat(), ...lines)) {
+    const [{ theme }, ratio] = [app, size[2]];
+    if (changed(theme, ...size, spec.x, spec.y, spec.equal, ...limits.flat(), ...lines)) {
       const ctx = blank(kept, theme, size);
-      frame = drawAxes(ctx, theme, spec, limits, size);
+      frame = drawAxes(ctx, theme, spec, limits, [size[0], size[1]]);
       drawMarks({ ctx, frame, theme, app }, lines);
     }
     const ctx = blank(canvas, theme, size);
@@ -92,8 +93,16 @@ export function chart(app, interactive = true) {
   const { el, actions, name } = picture(app, "pw-chart", key.el, area);
   actions.prepend(zoom, replay);
 
-  function draw() {
-    const ratio = devicePixelRatio;
+  function measure() {
+    [width, height] = [area.clientWidth, area.clientHeight];
+  }
+  // A saved picture has more pixels than the screen may.
+  canvas.addEventListener("repaint", (event) => {
+    measure();
+    draw(/** @type {CustomEvent} */ (event).detail);
+  });
+
+  function draw(ratio = devicePixelRatio) {
     const marked = ["row", "selection", "hidden"].map(app.store.get);
     if (!width || !height || !stale(spec, app.theme, width, height, ratio, ...marked)) return;
 
@@ -111,7 +120,7 @@ export function chart(app, interactive = true) {
     }
     const marks = drawable(spec);
     const lines = start ? 0 : [...marks, null].findIndex((mark) => mark?.kind !== "Line");
-    const pen = begin(canvas, spec, marks.slice(0, lines), limits, [width, height]);
+    const pen = begin(canvas, spec, marks.slice(0, lines), limits, [width, height, ratio]);
     const { frame } = pen;
     drawn = { chart: spec, marks, frame };
     if (!start) return drawMarks(pen, marks.slice(lines));
@@ -134,9 +143,7 @@ export function chart(app, interactive = true) {
     el,
     canvas,
     draw,
-    measure() {
-      [width, height] = [area.clientWidth, area.clientHeight];
-    },
+    measure,
     frame: () => drawn?.frame,
     update(next) {
       spec = next;
@@ -155,6 +162,10 @@ export function chart(app, interactive = true) {
       zoom.hidden = !spec.zoom;
       replay.hidden = !spec.start;
       el.classList.toggle("pw-bare", !spec.title);
+      el.classList.toggle(
+        "pw-arrows",
+        drawable(spec).some((mark) => mark.kind === "Arrows"),
+      );
       key.update(spec.legend === false ? [] : drawable(spec));
     },
   };

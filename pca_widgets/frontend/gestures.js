@@ -49,14 +49,25 @@ export function listen(app, { canvas, area, drawn, look }) {
 
   canvas.addEventListener("pointerdown", (event) => {
     const now = drawn();
-    if (!now || event.button) return;
+    if (!now || event.button || !event.isPrimary) return;
     const pan = Boolean(now.chart.zoom) && panning !== event.shiftKey;
     drag = { loop: [where(event)], frame: now.frame, pan, moved: false };
     canvas.setPointerCapture(event.pointerId);
   });
+  canvas.addEventListener(
+    "touchmove",
+    (event) => {
+      const now = drawn();
+      if (!now || !drag || event.touches.length > 1 || !rowsIn(now.marks)) return;
+      // One finger among the rows draws a loop. From the axes' margins it still scrolls the page.
+      const [[x, y], { left, top, height }] = [drag.loop[0], now.frame];
+      if (event.cancelable && x >= left && y <= top + height) event.preventDefault();
+    },
+    { passive: false },
+  );
   canvas.addEventListener("pointermove", (event) => {
     const [now, at] = [drawn(), where(event)];
-    if (!now) return;
+    if (!now || !event.isPrimary) return;
     if (!drag) return tip(probe(app, now.chart, now.frame, now.marks, at), at);
     const [start, previous] = [drag.loop[0], drag.loop[drag.loop.length - 1]];
     drag.moved ||= Math.hypot(at[0] - start[0], at[1] - start[1]) > 5;
@@ -71,6 +82,7 @@ export function listen(app, { canvas, area, drawn, look }) {
     }
   });
   canvas.addEventListener("pointerup", (event) => {
+    if (!event.isPrimary) return;
     const [now, done, at] = [drawn(), drag, where(event)];
     drag = null;
     if (!now || !done) return;

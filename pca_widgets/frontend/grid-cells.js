@@ -1,8 +1,8 @@
 // The cells of a table that are in view. Each is kept while it stays, and touched only if it changed.
 import { children, h } from "./dom.js";
-import { abridged } from "./format.js";
 import { ROW, textOf } from "./grid-size.js";
-import { selected } from "./points.js";
+import { fitted, textFont, widthOf } from "./names.js";
+import { hiddenRow, selected } from "./points.js";
 
 /** The rows or columns from `start` to `stop`. @param {number[]} range */
 const run = ([start, stop]) => Array.from({ length: stop - start }, (_, i) => start + i);
@@ -10,6 +10,7 @@ const run = ([start, stop]) => Array.from({ length: stop - start }, (_, i) => st
 /** What the cells of a table need to know about the view. @param {App} app @param {Grid} grid */
 function marksOf(app, grid) {
   const [row, mask] = [app.store.get("row"), selected(grid.ids, app)];
+  const isHidden = hiddenRow(app);
   const flipped = app.store.get("flipped") ?? [];
   const sources = app.sources.filter((source) => source.grid.key === grid.key);
   const traced = app.traced?.key === grid.key ? app.traced : null;
@@ -29,6 +30,7 @@ function marksOf(app, grid) {
       dropped ? "pw-dropped" : limited && i >= 0 && j >= 0 && "pw-kept",
       row !== null && grid.ids?.data[i] === row && "pw-picked",
       mask?.[i] && "pw-chosen",
+      grid.ids && i >= 0 && isHidden(grid.ids.data[i]) && "pw-unseen",
       flips && "pw-flips",
       flips && flipped.includes(Math.max(i, j) + 1) && "pw-flipped",
     ];
@@ -44,7 +46,27 @@ function heatOf({ heat, values, columns }, i, j) {
   return `rgb(${value < 0 ? "40 120 200" : "225 85 45"} / ${alpha})`;
 }
 
-/** @typedef {{i: number, j: number, grid: Grid, classes: string, stop: boolean}} CellSpec */
+/** @typedef {{side: number, tag: number, column: number, top: number}} Sizes */
+
+/** A table's names, as short as their cells need. @param {Grid} grid @param {Sizes} sizes @param {Theme} theme */
+function namesOf({ rows, columns, tags, flips }, { side, tag, column, top }, theme) {
+  const font = textFont(theme);
+  const [line, tagRoom] = [column - 6, Math.min(tag, side * 0.45)];
+  /** Whether a name makes two lines when it is broken between words. @param {string} name */
+  const breaks = (name) =>
+    [name.length, ...Array.from(name.matchAll(/[\s_…]/g), ({ index }) => index + 1)].some((at) =>
+      [name.slice(0, at), name.slice(at)].every((half) => widthOf(font, half.trim()) <= line),
+    );
+  return {
+    rows: fitted(rows, font, side - 12 - tagRoom - (flips === "rows" ? 12 : 0)),
+    // Tags are in smaller type.
+    tags: tags && fitted(tags, font, (tagRoom - 9) * 1.09),
+    columns: fitted(columns, font, top > ROW + 1 ? 2 * line - 16 : line),
+    breaks,
+  };
+}
+
+/** @typedef {{i: number, j: number, grid: Grid, short: ReturnType<typeof namesOf>, classes: string, stop: boolean, failed: boolean}} CellSpec */
 
 /** A header where `i` or `j` is -1; a spacer where `j` is less. @param {CellSpec} first @returns {Part<CellSpec>} */
 function cell({ i, j }) {
@@ -53,6 +75,8 @@ function cell({ i, j }) {
   const header = i < 0 || j < 0;
   const el = h(header ? "th" : "td", { "data-i": i, "data-j": j, "aria-colindex": j + 2 });
   if (header) el.scope = i < 0 ? "col" : "row";
+  // The number changes in a node of its own, so that a field being typed in beside it stays.
+  const digits = header ? new Text() : el.appendChild(new Text());
   /** @type {Record<string, unknown>} */
   const last = {};
   /** @param {string} name @param {unknown} value */
@@ -63,27 +87,28 @@ function cell({ i, j }) {
   };
   return {
     el,
-    update({ grid, classes, stop }) {
+    update({ grid, short, classes, stop, failed }) {
       if (changed("classes", classes)) el.className = classes;
       if (changed("stop", stop)) el.tabIndex = stop ? 0 : -1;
       if (!header) {
         const [text, heat] = [textOf(grid, i, j), heatOf(grid, i, j)];
-        if (changed("text", text)) el.textContent = text;
+        if (changed("text", text)) digits.data = text;
+        const answered =
+          grid.editable && changed("value", grid.values.data[i * grid.columns.length + j]);
+        if (answered || failed) delete el.dataset.typed;
         if (changed("heat", heat)) el.style.setProperty("--pw-heat", heat);
         return;
       }
-      const name = i < 0 ? grid.columns[j] : grid.rows[i];
-      const tag = j < 0 && grid.tags ? ` · ${grid.tags[i]}` : "";
-      if (!changed("text", name + tag)) return;
-      el.title = classes.includes("pw-flips") ? `Flip the sign of ${name}` : name + tag;
-      el.replaceChildren(
-        h(
-          "span",
-          {},
-          abridged(name, i < 0 ? 21 : 18).replace(/[_…]/g, "$&\u200b"),
-          h("small", {}, tag),
-        ),
-      );
+      /** @param {Pick<Grid, "rows" | "columns" | "tags">} from */
+      const words = ({ rows, columns, tags }) =>
+        i < 0 ? [columns[j], ""] : [rows[i], tags ? ` · ${tags[i]}` : ""];
+      const [whole, [name, tag]] = [words(grid).join(""), words(short)];
+      if (!changed("text", whole + name + tag)) return;
+      el.title = classes.includes("pw-flips") ? `Flip the sign of ${whole}` : whole;
+      el.dataset.whole = whole === name + tag ? "" : whole;
+      el.ariaLabel = el.dataset.whole || null;
+      const style = i < 0 && !short.breaks(name) ? { class: "pw-packed" } : undefined;
+      el.replaceChildren(h("span", style, name.replace(/[_…]/g, "$&\u200b"), h("small", {}, tag)));
     },
   };
 }
@@ -107,7 +132,7 @@ export function cells(app, table) {
   let lastWidths = "";
 
   /**
-   * @param {Grid} grid @param {{side: number, column: number, top: number}} sizes
+   * @param {Grid} grid @param {Sizes} sizes
    * @param {number[]} rows @param {number[]} columns the window
    * @param {{i: number, j: number}} cursor the cell that Tab reaches, if it is in the window
    */
@@ -129,6 +154,7 @@ export function cells(app, table) {
       marksOf(app, grid),
       [-1, ...(before ? [-2] : []), ...run(columns)],
     ];
+    const [short, failed] = [namesOf(grid, sizes, app.theme), Boolean(app.store.get("_error"))];
     /** @param {number} i */
     const row = (i) => ({
       i,
@@ -136,6 +162,8 @@ export function cells(app, table) {
         i,
         j,
         grid,
+        short,
+        failed,
         classes: classesOf(i, j),
         stop: i === stopI && j === stopJ,
       })),

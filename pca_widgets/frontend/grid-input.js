@@ -1,5 +1,6 @@
 // The pointer and the keyboard on a table: move, trace, pick, select, flip and edit.
 import { h } from "./dom.js";
+import { hiddenRow } from "./points.js";
 
 /** @type {Record<string, Pair>} */
 const STEPS = {
@@ -33,41 +34,63 @@ export function operate(app, table, cursor, current, moved) {
     app.render();
   }
 
-  /** @param {HTMLElement} cell */
+  /** Moves the cursor by so many rows and columns. @param {Pair} step */
+  function go(step) {
+    const { rows, columns } = current();
+    const i = Math.max(-1, Math.min(rows.length - 1, cursor.i + step[0]));
+    const j = Math.max(-1, Math.min(columns.length - 1, cursor.j + step[1]));
+    if (i < 0 && j < 0) return;
+    Object.assign(cursor, { i, j });
+    moved();
+  }
+
+  const canEdit = () => current().editable && store.live && cursor.i >= 0 && cursor.j >= 0;
+
+  /** Lays a field over the cursor's cell, with its number selected. @param {HTMLElement} cell */
   function edit(cell) {
-    const { values, columns } = current();
+    const { values, rows, columns } = current();
     const { i, j } = cursor;
     const field = h("input", {
       "aria-label": `Row ${i + 1}, column ${j + 1}`,
       inputmode: "decimal",
     });
-    const [shown, before] = [cell.textContent, String(values.data[i * columns.length + j])];
+    const before = cell.dataset.typed ?? String(values.data[i * columns.length + j]);
     field.value = before;
     field.addEventListener("keydown", (event) => {
       event.stopPropagation();
       if (event.key === "Escape") field.value = before;
       if (event.key === "Enter" || event.key === "Escape") cell.focus();
+      const next = i * columns.length + j + (event.shiftKey ? -1 : 1);
+      if (event.key !== "Tab" || next < 0 || next >= rows.length * columns.length) return;
+      event.preventDefault();
+      go([Math.floor(next / columns.length) - i, (next % columns.length) - j]);
     });
     field.addEventListener("blur", () => {
-      if (field.value !== before) store.send("edit", { i, j, text: field.value });
-      queueMicrotask(() => cell.replaceChildren(shown ?? ""));
+      const text = field.value.trim();
+      if (!text || Number(text.replace("−", "-")) !== Number(before)) {
+        // The cell shows what was typed until the kernel answers.
+        cell.dataset.typed = text;
+        store.send("edit", { i, j, text });
+      }
+      queueMicrotask(() => field.remove());
     });
-    cell.replaceChildren(field);
+    cell.append(field);
     field.focus();
     field.select();
   }
 
   /** What a click or Enter does. @param {HTMLElement} cell @param {boolean} select */
   function activate(cell, select) {
-    const { ids, editable } = current();
-    const id = ids?.data[cursor.i];
+    const id = current().ids?.data[cursor.i];
     if (cell.classList.contains("pw-flips")) {
       store.set({ flipped: toggled(store.get("flipped"), Math.max(cursor.i, cursor.j) + 1) });
     } else if (id !== undefined && select) {
+      if (hiddenRow(app)(id))
+        return app.say("That row's group is hidden. Show it to select the row.");
       store.set({ selection: Int32Array.from(toggled(store.get("selection"), id)) });
     } else if (id !== undefined && (cursor.j < 0 || !current().trace)) {
       store.set({ row: store.get("row") === id ? null : id });
-    } else if (editable && store.live && cursor.i >= 0 && cursor.j >= 0) edit(cell);
+    } else if (canEdit()) edit(cell);
     else trace();
   }
 
@@ -86,14 +109,12 @@ export function operate(app, table, cursor, current, moved) {
   });
   table.addEventListener("keydown", (event) => {
     const [cell, step] = [cellOf(event), STEPS[event.key]];
+    // As in a spreadsheet, the first key of a number starts to replace the cell's.
+    if (cell && canEdit() && /^[\d.+-]$/.test(event.key) && !event.ctrlKey && !event.metaKey)
+      edit(cell);
     if (!cell || !(step || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    if (!step) return activate(cell, event.key === " ");
-    const { rows, columns } = current();
-    const i = Math.max(-1, Math.min(rows.length - 1, cursor.i + step[0]));
-    const j = Math.max(-1, Math.min(columns.length - 1, cursor.j + step[1]));
-    if (i < 0 && j < 0) return;
-    Object.assign(cursor, { i, j });
-    moved();
+    if (step) go(step);
+    else activate(cell, event.key === " ");
   });
 }

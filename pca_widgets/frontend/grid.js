@@ -4,7 +4,9 @@ import { thousands } from "./format.js";
 import { cells } from "./grid-cells.js";
 import { operate } from "./grid-input.js";
 import { measure, ROW } from "./grid-size.js";
+import { wholeOnFocus } from "./names.js";
 import { saveTable } from "./save.js";
+import { traceLines } from "./trace.js";
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -21,21 +23,36 @@ export function grid(app) {
   const title = h("span", { class: "pw-title" });
   const shape = h("span", { class: "pw-shape" });
   const table = h("table", { role: "grid" });
-  const scroller = h("div", { class: "pw-scroll" }, table);
+  // The room is measured before there are cells, and WebKit gives a table with none no height.
+  const sheet = h("div", {}, table);
+  const scroller = h("div", { class: "pw-scroll" }, sheet);
+  // On a phone the footer is far below, so a traced sum stands under its table.
+  const sums = h("div", { role: "status" });
+  const untrace = () => {
+    app.traced = null;
+    app.render();
+  };
+  const near = h(
+    "div",
+    { class: "pw-near", hidden: true },
+    sums,
+    button("×", untrace, "Close the sum"),
+  );
   const save = button("CSV", () => saveTable(spec), "Save this table as CSV");
   const caption = h("figcaption", {}, title, shape, h("span", { class: "pw-actions" }, save));
-  const el = h("figure", { class: "pw-grid" }, caption, scroller);
+  const el = h("figure", { class: "pw-grid" }, caption, scroller, near);
+  wholeOnFocus(el);
   const show = cells(app, table);
   /** @type {Grid} */
   let spec;
-  let sizes = { side: 0, column: 1, top: 0 };
+  let sizes = { side: 0, tag: 0, column: 1, top: 0 };
   let [narrowest, names, placed] = [1, 0, false];
   /** The scroller's size and position. It is read once a frame, as each reading costs a layout. */
   let view = { width: 0, height: 0, left: 0, top: 0 };
   /** The cell that takes the focus; -1 is a header. */
   const cursor = { i: 0, j: 0 };
   const [newSpec, newColumns, newRow] = [watcher(), watcher(), watcher()];
-  const [newSource, newTraced] = [watcher(), watcher()];
+  const [newSource, newTraced, newSum] = [watcher(), watcher(), watcher()];
 
   function look() {
     const { clientWidth: width, clientHeight: height, scrollLeft: left, scrollTop: top } = scroller;
@@ -75,7 +92,9 @@ export function grid(app) {
     if (newSource(source?.row, source?.column) && source && !traced) {
       reveal(source.row ?? -1, source.column ?? -1);
     }
-    if (newTraced(traced) && traced) reveal(traced.i, traced.j);
+    if (!newTraced(traced) || !traced) return;
+    reveal(traced.i, traced.j);
+    requestAnimationFrame(() => near.scrollIntoView({ block: "nearest" }));
   }
 
   function focusCursor() {
@@ -96,6 +115,13 @@ export function grid(app) {
     measure: look,
     update(next) {
       spec = next;
+      const cell = app.traced?.key === spec.key ? app.traced : null;
+      const trace = cell && app.resolve(spec.trace, { i: cell.i, j: cell.j });
+      if (newSum(trace)) {
+        near.hidden = !trace;
+        sums.replaceChildren(...(trace ? traceLines(trace) : []));
+      }
+      table.classList.toggle("pw-editable", Boolean(spec.editable && app.store.live));
       if (!newSpec(spec)) return;
       const [rows, columns] = [spec.rows.length, spec.columns.length];
       const wanted = measure(spec, app.theme);
@@ -114,7 +140,7 @@ export function grid(app) {
       });
       table.classList.toggle("pw-traces", Boolean(spec.trace));
       table.classList.toggle("pw-rows", Boolean(spec.ids));
-      table.style.height = `${sizes.top + rows * ROW}px`;
+      sheet.style.height = `${sizes.top + rows * ROW}px`;
       el.dataset.key = spec.key;
       el.style.setProperty("--pw-wide", `${sizes.side + columns * sizes.column + 4}px`);
       el.style.setProperty("--pw-tall", `${sizes.top + rows * ROW + 26}px`);

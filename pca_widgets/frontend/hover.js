@@ -1,10 +1,11 @@
 // What is under the pointer in a chart, and the tip that says so.
+import { labelled, longest } from "./arrows.js";
 import { h } from "./dom.js";
-import { number, rowName } from "./format.js";
-import { longest } from "./marks.js";
+import { held, lastPlace, number, rowName, SINGLE } from "./format.js";
+import { distance } from "./labels.js";
 import { visible } from "./points.js";
 import { raster } from "./raster.js";
-import { flat } from "./tensor.js";
+import { affine, flat } from "./tensor.js";
 
 /** @typedef {{lines: string[], id?: number, cell?: App["traced"]}} Found */
 
@@ -20,9 +21,16 @@ function nearest(frame, x, y, [px, py], counts = () => true) {
   return best;
 }
 
+/** The last place that an entry is sure to hold, if it was sent as float32. @param {Vector} vector @param {number} i */
+function placeIn(vector, i) {
+  const [numbers, gain] = affine(vector);
+  return lastPlace(numbers instanceof Float32Array ? SINGLE : null, numbers[i] * gain);
+}
+
 /** @param {Axis} axis @param {number} value */
-function reading({ label, names, scale }, value) {
-  const text = names?.[Math.round(value) - 1] ?? number(value, scale === "percent" ? ".2%" : ".4g");
+function reading({ label, names, scale }, value, place = -Infinity) {
+  const text =
+    names?.[Math.round(value) - 1] ?? held(value, scale === "percent" ? ".2%" : ".4g", place);
   return label ? `${label}: ${text}` : text;
 }
 
@@ -32,7 +40,8 @@ function probeMark(app, chart, frame, mark, at) {
   if (mark.kind === "Cells") {
     const [rows, columns] = mark.values.shape;
     if (row < 1 || row > rows || column < 1 || column > columns) return null;
-    const value = number(mark.values.data[(row - 1) * columns + column - 1]);
+    const i = (row - 1) * columns + column - 1;
+    const value = held(mark.values.data[i], ".4g", placeIn(mark.values, i));
     const cell = mark.traces ? { key: mark.traces, i: row - 1, j: column - 1 } : null;
     return { cell, lines: [value, reading(chart.y, row), reading(chart.x, column)] };
   }
@@ -47,7 +56,8 @@ function probeMark(app, chart, frame, mark, at) {
   const [x, y] = [flat(mark.x), flat(mark.y)];
   if (mark.kind === "Arrows") {
     const drawn = longest(mark);
-    const i = nearest(frame, x, y, at, (place) => drawn.includes(place));
+    const named = [...(labelled.get(mark) ?? [])].find(([, box]) => !distance(box, ...at));
+    const i = named?.[0] ?? nearest(frame, x, y, at, (place) => drawn.includes(place));
     if (i < 0 || !mark.strength) return null;
     return { lines: [mark.labels[i], `cos² ${number(flat(mark.strength)[i], ".2f")}`] };
   }
@@ -57,14 +67,26 @@ function probeMark(app, chart, frame, mark, at) {
   if (i < 0) return null;
   const id = ids?.data[i];
   const group = coloring?.names?.[coloring.codes.data[i]];
-  const shade = group ?? (coloring?.values && number(coloring.values.data[i]));
+  const values = coloring?.values;
+  const shade = group ?? (values && held(values.data[i], ".4g", placeIn(values, i)));
+  const across = reading(chart.x, x[i], placeIn(mark.x, i));
   const lines = [
     id === undefined ? (tips?.[i] ?? mark.name) : rowName(app.rows, id),
     shade && `${coloring?.title}: ${shade}`,
-    chart.y.names || !chart.x.label ? "" : reading(chart.x, x[i]),
-    chart.y.names ? reading(chart.x, x[i]) : chart.y.label && reading(chart.y, y[i]),
+    chart.y.names || !chart.x.label ? "" : across,
+    chart.y.names ? across : chart.y.label && reading(chart.y, y[i], placeIn(mark.y, i)),
   ];
   return { id, lines: /** @type {string[]} */ (lines.filter(Boolean)) };
+}
+
+/** The whole name at a pixel beside an axis. @param {Chart} chart @param {Frame} frame @param {Pair} at @returns {Found | null} */
+function probeAxes(chart, { left, top, height, x, y }, [px, py]) {
+  const below = py - top - height;
+  // Many names are slanted, and run down to the left from their tick.
+  const slant = below > 20 ? (below - 9) / Math.tan(0.7) : 0;
+  const [axis, value] = below > 0 ? [chart.x, x.from(px + slant)] : [chart.y, y.from(py)];
+  const text = axis.names?.[Math.round(value) - 1] ?? axis.label;
+  return text && (below > 8 || px < left - 8) ? { lines: [text] } : null;
 }
 
 /** The topmost thing at a pixel. @param {App} app @param {Chart} chart @param {Frame} frame @param {Mark[]} marks @param {Pair} at */
@@ -73,7 +95,7 @@ export function probe(app, chart, frame, marks, at) {
     const found = probeMark(app, chart, frame, mark, at);
     if (found) return found;
   }
-  return null;
+  return probeAxes(chart, frame, at);
 }
 
 /** @param {App} app @param {number} id */

@@ -1,5 +1,20 @@
 // Text on top of a chart.
 
+/** Half the height of a label, in pixels. */
+const HALF = 6.5;
+/** The places to try for a label, as [pixels from the tip, turn from the arrow's way], best first. */
+const PLACES = [3, 12, 22, 32, 44, 58, 74, 92]
+  .flatMap((far) =>
+    [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6, 2, -2].map((turn) => [far, turn]),
+  )
+  .sort((a, b) => a[0] + 14 * Math.abs(a[1]) - b[0] - 14 * Math.abs(b[1]));
+
+/** @param {CanvasRenderingContext2D} ctx @param {number[][]} points */
+export function path(ctx, points) {
+  ctx.beginPath();
+  for (const [x, y] of points) ctx.lineTo(x, y);
+}
+
 /** Text with an outline in the paper's colour. @param {CanvasRenderingContext2D} ctx @param {Theme} theme @param {string} text @param {number} x @param {number} y @param {string} color */
 export function halo(ctx, theme, text, x, y, color) {
   ctx.lineWidth = 3.5;
@@ -10,30 +25,60 @@ export function halo(ctx, theme, text, x, y, color) {
   ctx.fillText(text, x, y);
 }
 
+/** The point of a box that is nearest to (px, py). @param {Rect} box @param {number} px @param {number} py */
+const nearest = ({ x, y, half }, px, py) => [
+  Math.max(x - half, Math.min(x + half, px)),
+  Math.max(y - HALF, Math.min(y + HALF, py)),
+];
+
+/** How far a point is from a box; 0 inside it. @param {Rect} box @param {number} px @param {number} py */
+export function distance(box, px, py) {
+  const [x, y] = nearest(box, px, py);
+  return Math.hypot(x - px, y - py);
+}
+
 /**
- * Makes a function that finds a free place for a label just past an arrow's tip, or else as
- * little above or below it as can be. It returns the label's center, or null if there is no room.
- * @param {Frame} frame
+ * Makes a function that finds a place for the label of an arrow's tip, or null if there is no room.
+ * A label covers no other label, tip or leader, and keeps clear of the other tips. Unless it
+ * touches its own tip, it has a leader: points on a line to that tip.
+ * @param {Frame} frame @param {Tip[]} tips
  */
-export function placer({ left, top, width, height }) {
-  const line = 14;
+export function placer({ left, top, width, height }, tips) {
+  /** @type {Rect[]} */
+  const boxes = [];
   /** @type {number[][]} */
-  const taken = [];
-  /** @param {number} x @param {number} y the tip @param {number} angle @param {number} size the label's width */
-  return (x, y, angle, size) => {
-    const ideal = x + Math.max(-1, Math.min(1, 2 * Math.cos(angle))) * (size / 2 + 4);
-    const cx = Math.max(left + size / 2 + 2, Math.min(left + width - size / 2, ideal));
-    const away = Math.sin(angle) < 0 ? -1 : 1;
-    for (let step = 0; step < 40; step++) {
-      const shift = Math.ceil(step / 2) * (step % 2 ? away : -away) * (line / 2);
-      const cy = y + Math.sin(angle) * 9 + (Math.abs(cx - ideal) > 6 ? away * 9 : 0) + shift;
-      const clear = taken.every(
-        ([tx, ty, ts]) => Math.abs(tx - cx) > (ts + size) / 2 + 3 || Math.abs(ty - cy) > line - 1,
-      );
-      if (clear && cy > top + 6 && cy < top + height - 6) {
-        taken.push([cx, cy, size]);
-        return [cx, cy];
-      }
+  const leaders = [];
+  /** @param {Tip} tip @param {number} size the label's width */
+  return (tip, size) => {
+    const half = size / 2 + 1;
+    for (const [far, turn] of PLACES) {
+      const [dx, dy] = [Math.cos(tip.angle + turn), Math.sin(tip.angle + turn)];
+      const ideal = tip.px + dx * far + Math.max(-1, Math.min(1, 2 * dx)) * half;
+      const x = Math.max(left + half, Math.min(left + width - half, ideal));
+      const box = { x, y: tip.py + dy * (far + HALF), half };
+      // The lowest line is kept for the word on what is left out.
+      if (box.y < top + 2 || box.y > top + height - 21) continue;
+      const gap = distance(box, tip.px, tip.py);
+      const [ex, ey] = nearest(box, tip.px, tip.py);
+      const steps = gap < 5 ? 0 : Math.ceil(gap / 4);
+      // Without a leader only nearness tells whose label it is.
+      const berth = gap < 10 ? 16 : 5;
+      const leader = Array.from({ length: steps && steps + 1 }, (_, i) => [
+        tip.px + ((ex - tip.px) * i) / steps,
+        tip.py + ((ey - tip.py) * i) / steps,
+      ]);
+      const clear =
+        gap > 1 &&
+        tips.every((other) => other === tip || distance(box, other.px, other.py) > berth) &&
+        boxes.every(
+          (b) => Math.abs(b.x - x) > b.half + half + 3 || Math.abs(b.y - box.y) >= 2 * HALF,
+        ) &&
+        leaders.every(([px, py]) => distance(box, px, py) > 1) &&
+        leader.every(([px, py]) => boxes.every((b) => distance(b, px, py) > 1));
+      if (!clear) continue;
+      boxes.push(box);
+      leaders.push(...leader);
+      return { box, leader };
     }
     return null;
   };

@@ -2,8 +2,12 @@
 import { button, h, watcher } from "./dom.js";
 import { number } from "./format.js";
 import { DASHES } from "./marks.js";
-import { drawSymbol } from "./points.js";
+import { fitted, textFont } from "./names.js";
+import { drawSymbol, hiddenRow } from "./points.js";
 import { paint } from "./theme.js";
+
+/** The widest that an entry may be, in pixels. */
+const WIDEST = 230;
 
 /** @param {number} width @param {(ctx: CanvasRenderingContext2D) => void} draw */
 function swatch(width, draw) {
@@ -32,8 +36,8 @@ function sample(color, mark, group = 0) {
 /** @param {string} text */
 const words = (text) => h("span", { class: "pw-ink" }, text);
 
-/** @param {string} title @param {string[]} stops @param {(number | string)[]} ends */
-function colorBar(title, stops, ends) {
+/** @param {string} title @param {string} short @param {string[]} stops @param {(number | string)[]} ends */
+function colorBar(title, short, stops, ends) {
   const bar = swatch(72, (ctx) => {
     const gradient = ctx.createLinearGradient(0, 0, 72, 0);
     for (const [i, stop] of stops.entries()) gradient.addColorStop(i / (stops.length - 1), stop);
@@ -41,7 +45,7 @@ function colorBar(title, stops, ends) {
     ctx.fillRect(0, 1, 72, 10);
   });
   const [low, high] = ends.map((end) => (typeof end === "string" ? end : number(end, ".3g")));
-  return h("span", {}, words(title ? `${title}: ${low}` : low), bar, words(high));
+  return h("span", { title }, words(title ? `${short}: ${low}` : low), bar, words(high));
 }
 
 /** @param {App} app @returns {Part<Mark[]>} */
@@ -52,31 +56,54 @@ export function legend(app) {
   const groups = new Map();
   const hidden = () => /** @type {string[]} */ (app.store.get("hidden") ?? []);
 
-  /** @param {Points} mark @param {string} name @param {string} color @param {number} code */
-  function group(mark, name, color, code) {
+  /** @param {string[]} names */
+  const shortened = (names, width = WIDEST) => fitted(names, textFont(app.theme), width);
+
+  /** @param {Points} mark @param {string} name @param {string} short @param {string} color @param {number} code */
+  function group(mark, name, short, color, code) {
     const toggle = button("", () => {
       const others = hidden().filter((other) => other !== name);
       app.store.set({ hidden: others.length < hidden().length ? others : [...others, name] });
+      // Rows that cannot be seen must not be left out unawares.
+      const [selection, isHidden] = [app.store.get("selection") ?? [], hiddenRow(app)];
+      const seen = Int32Array.from(selection).filter((id) => !isHidden(id));
+      if (seen.length < selection.length) app.store.set({ selection: seen });
     });
     toggle.title = `Hide or show ${name}`;
-    toggle.append(sample(color, mark, code), words(name));
+    if (short !== name) toggle.ariaLabel = toggle.dataset.whole = name;
+    toggle.append(sample(color, mark, code), words(short));
     groups.set(toggle, name);
     return toggle;
   }
 
   /** @param {Value} mark @returns {HTMLElement[]} */
   function entries(mark) {
-    if (mark.kind === "Cells") return [colorBar("", mark.palette, mark.ends)];
+    if (mark.kind === "Cells") return [colorBar("", "", mark.palette, mark.ends)];
     /** @param {string | null} name @param {string} color */
     const named = (name, color) =>
-      name ? [h("span", {}, sample(paint(app.theme, color), mark), words(name))] : [];
+      name
+        ? [
+            h(
+              "span",
+              { title: name },
+              sample(paint(app.theme, color), mark),
+              words(shortened([name])[0]),
+            ),
+          ]
+        : [];
     if (mark.kind !== "Points" || !mark.coloring) {
       return [...named(mark.name, mark.color), ...named(mark.rest_name, "faint")];
     }
-    if (mark.name) return named(mark.name, "muted");
     const { title, names, palette, ends } = /** @type {Coloring} */ (mark.coloring);
-    if (!names) return [colorBar(title, palette.slice(0, -1), ends ?? [])];
-    return names.map((name, code) => group(mark, name, palette[code], code));
+    const own = named(mark.name, "muted");
+    if (mark.name && (!names || mark.symbol === "ring")) return own;
+    if (!names)
+      return [colorBar(title, shortened([title], 160)[0], palette.slice(0, -1), ends ?? [])];
+    const short = shortened(names);
+    return [
+      ...own,
+      ...names.map((name, code) => group(mark, name, short[code], palette[code], code)),
+    ];
   }
 
   return {

@@ -1,7 +1,7 @@
 // Draws each kind of mark in `views/marks.py` on a canvas.
-import { shorten } from "./axes.js";
+import { drawArrows } from "./arrows.js";
 import { number } from "./format.js";
-import { halo, placer } from "./labels.js";
+import { halo, path } from "./labels.js";
 import { drawPicked, drawPoints, visible } from "./points.js";
 import { raster } from "./raster.js";
 import { flat } from "./tensor.js";
@@ -9,12 +9,6 @@ import { paint } from "./theme.js";
 
 /** @type {Record<string, number[]>} */
 export const DASHES = { solid: [], dashed: [6, 4], dotted: [2, 3] };
-
-/** @param {CanvasRenderingContext2D} ctx @param {number[][]} points */
-function path(ctx, points) {
-  ctx.beginPath();
-  for (const [x, y] of points) ctx.lineTo(x, y);
-}
 
 /** @param {Pen} pen @param {Line} mark */
 function drawLine({ ctx, frame }, mark) {
@@ -52,66 +46,17 @@ function drawRule({ ctx, frame: { left, top, width, height, x, y } }, mark) {
 }
 
 /** @param {Pen} pen @param {Segments} mark */
-function drawSegments({ ctx, frame }, mark) {
+function drawSegments({ ctx, frame, app }, mark) {
+  const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
   const [x0, y0, x1, y1] = [mark.x0, mark.y0, mark.x1, mark.y1].map(flat);
   // A hairline is drawn far quicker than anything wider.
   ctx.lineWidth = x0.length > 200 ? 1 / ctx.getTransform().a : 1.2;
   for (let i = 0; i < x0.length; i++) {
+    if (!shown[codes?.[i] ?? 0]) continue;
     ctx.moveTo(frame.x.to(x0[i]), frame.y.to(y0[i]));
     ctx.lineTo(frame.x.to(x1[i]), frame.y.to(y1[i]));
   }
   ctx.stroke();
-}
-
-/** The places of the arrows that are drawn, longest first. @param {Arrows} mark */
-export function longest(mark) {
-  const y = flat(mark.y);
-  const lengths = Array.from(flat(mark.x), (x, i) => Math.hypot(x, y[i]));
-  const places = [...lengths.keys()].filter((i) => lengths[i] > 0);
-  return places.sort((a, b) => lengths[b] - lengths[a]).slice(0, mark.most);
-}
-
-/** @param {Pen} pen @param {Arrows} mark */
-function drawArrows({ ctx, frame, theme }, mark) {
-  const [x, y, origin] = [mark.x, mark.y, mark.origin].map(flat);
-  const [ox, oy] = [frame.x.to(origin[0]), frame.y.to(origin[1])];
-  const tips = longest(mark).map((i) => {
-    const [px, py] = [frame.x.to(origin[0] + x[i]), frame.y.to(origin[1] + y[i])];
-    return { i, px, py, angle: Math.atan2(py - oy, px - ox) };
-  });
-  for (const { i, px, py, angle } of tips) {
-    const size = Math.min(10, Math.hypot(px - ox, py - oy));
-    /** @param {number} turn @param {number} length */
-    const back = (turn, length) => [
-      px - length * Math.cos(angle + turn),
-      py - length * Math.sin(angle + turn),
-    ];
-    ctx.globalAlpha = mark.strength ? 0.3 + 0.7 * flat(mark.strength)[i] : 1;
-    path(ctx, [[ox, oy], back(0, size * 0.8)]);
-    ctx.stroke();
-    path(ctx, [[px, py], back(0.4, size), back(-0.4, size)]);
-    ctx.fill();
-  }
-  const place = placer(frame);
-  ctx.textAlign = "center";
-  ctx.font = `600 ${theme.font}`;
-  for (const { i, px, py, angle } of tips) {
-    const text = shorten(ctx, mark.labels[i], 140);
-    const size = ctx.measureText(text).width;
-    const at = place(px, py, angle, size);
-    if (!at) continue;
-    if (Math.abs(at[1] - py) > 16) {
-      [ctx.globalAlpha, ctx.lineWidth, ctx.strokeStyle] = [1, 0.7, theme.colors.muted];
-      const edge = Math.max(at[0] - size / 2, Math.min(at[0] + size / 2, px));
-      path(ctx, [
-        [px, py],
-        [edge, at[1] + Math.sign(py - at[1]) * 4],
-      ]);
-      ctx.stroke();
-    }
-    ctx.globalAlpha = 1;
-    halo(ctx, theme, text, at[0], at[1], paint(theme, mark.color));
-  }
 }
 
 /** @param {Pen} pen @param {Bars} mark */

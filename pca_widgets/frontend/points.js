@@ -1,19 +1,19 @@
 // Points: shapes for a few thousand, single pixels for a million.
-import { shorten } from "./axes.js";
 import { rowName } from "./format.js";
 import { halo } from "./labels.js";
+import { shorten } from "./names.js";
 import { affine, among } from "./tensor.js";
 import { channels, paint, pixel } from "./theme.js";
 
 const MOST_PATHS = 400;
 const MOST_SHAPES = 5000;
-/** Corners, turn and relative size of each group's shape; no corners is a circle. */
+/** Corners, turn and size of each group's shape, all of like area; no corners is a circle. */
 const SHAPES = [
   [0, 0, 1],
-  [3, -Math.PI / 2, 1.35],
-  [4, Math.PI / 4, 1.22],
-  [4, 0, 1.3],
-  [3, Math.PI / 2, 1.35],
+  [3, -Math.PI / 2, 1.5],
+  [4, Math.PI / 4, 1.25],
+  [4, 0, 1.25],
+  [3, Math.PI / 2, 1.5],
 ];
 
 /** Adds group `group`'s shape to the path. @param {Canvas2D} ctx @param {number} group @param {number} x @param {number} y @param {number} radius */
@@ -31,11 +31,43 @@ function shape(ctx, group, x, y, radius) {
   ctx.closePath();
 }
 
+/** @type {Map<number, number[]>} */
+const orders = new Map();
+
+/**
+ * 0 to `count` in the order of painting, as in `render/dots.py`. Steps of the golden ratio spread any
+ * stretch of rows evenly from bottom to top, so no group lies over another.
+ * @param {number} count
+ */
+function mixed(count) {
+  const depth = (/** @type {number} */ i) => (i * 0.6180339887498949) % 1;
+  const order = orders.get(count) ?? [...Array(count).keys()].sort((a, b) => depth(a) - depth(b));
+  orders.set(count, order);
+  return order;
+}
+
 /** 1 for each colour that is not hidden. @param {Coloring | null | undefined} coloring @param {App} app */
 export function visible(coloring, app) {
   const hidden = app.store.get("hidden") ?? [];
   const count = coloring?.palette.length ?? 1;
   return Uint8Array.from({ length: count }, (_, i) => +!hidden.includes(coloring?.names?.[i]));
+}
+
+/** Makes the test of whether the row with an id is in a hidden group. @param {App} app @returns {(id: number) => boolean} */
+export function hiddenRow(app) {
+  if (!app.rows?.coloring || !app.store.get("hidden")?.length) return () => false;
+  /** @type {Coloring | null} */
+  const coloring = app.resolve(app.rows.coloring);
+  const [ids, shown] = [app.rows.ids.data, visible(coloring, app)];
+  return (id) => {
+    let [low, high] = [0, ids.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (ids[middle] < id) low = middle + 1;
+      else high = middle;
+    }
+    return ids[low] === id && !shown[coloring?.codes.data[low] ?? 0];
+  };
 }
 
 /** @type {WeakMap<object, {selection: Numbers, mask: Uint8Array}>} */
@@ -83,7 +115,7 @@ function drawShapes({ ctx, frame, app }, mark, colors, mask) {
   const radius = mark.size ?? room * Math.max(1.9, Math.min(4.8, 7 - 1.55 * Math.log10(x.length)));
   // Copying a ready picture to whole pixels is several times quicker than filling a path.
   const ratio = ctx.getTransform().a;
-  const half = Math.ceil((radius * 1.4 + 1) * ratio);
+  const half = Math.ceil((radius * 1.5 + 1) * ratio);
   const stamps = (x.length > MOST_PATHS ? colors : []).map((color, code) => {
     const stamp = new OffscreenCanvas(2 * half, 2 * half);
     const own = /** @type {Canvas2D} */ (stamp.getContext("2d"));
@@ -94,7 +126,7 @@ function drawShapes({ ctx, frame, app }, mark, colors, mask) {
   if (stamps.length) ctx.resetTransform();
   for (const chosen of mask ? [0, 1] : [1]) {
     ctx.globalAlpha = !chosen ? 0.16 : mask || x.length < 30 ? 1 : 0.78;
-    for (let i = 0; i < x.length; i++) {
+    for (const i of mixed(x.length)) {
       const code = codes ? codes[i] : 0;
       if (!shown[code] || (mask && mask[i] !== chosen)) continue;
       const [px, py] = [kx * x[i] + bx, ky * y[i] + by];
@@ -123,7 +155,14 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
   const pixels = new Int32Array(image.data.buffer).fill(0);
   const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
   const count = mask ? app.store.get("selection").length : at.x.length;
-  plot(pixels, width, shifted, codes, inks(215), inks(36), mask, count <= 150_000);
+  const [strong, weak, wide] = [inks(215), inks(36), count <= 150_000];
+  // Short runs of rows are mixed, since memory is slow to read one row here and one there.
+  const run = Math.ceil(at.x.length / MOST_SHAPES);
+  for (const turn of mixed(MOST_SHAPES)) {
+    const stop = Math.min(at.x.length, (turn + 1) * run);
+    plot(pixels, width, shifted, turn * run, stop, codes, strong, weak, mask, wide);
+  }
+  ctx.imageSmoothingEnabled = false;
   layer.getContext("2d")?.putImageData(image, 0, 0);
   ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
   if (!mask || count > MOST_PATHS) return;
@@ -141,12 +180,25 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
 /**
  * Sets a pixel, or with `wide` four, for each point. Those outside the mask are weak, and lie below.
  * @param {Int32Array} pixels @param {number} width @param {ReturnType<typeof located>} where
+ * @param {number} start @param {number} stop the points to draw
  * @param {Uint8Array | undefined} codes @param {Int32Array} strong @param {Int32Array} weak
  * @param {Uint8Array | null} mask @param {boolean} wide
  */
-function plot(pixels, width, { x, y, kx, bx, ky, by }, codes, strong, weak, mask, wide) {
-  const [right, bottom, count] = [width - 1, pixels.length / width - 1, x.length];
-  for (let i = 0; i < count; i++) {
+function plot(
+  pixels,
+  width,
+  { x, y, kx, bx, ky, by },
+  start,
+  stop,
+  codes,
+  strong,
+  weak,
+  mask,
+  wide,
+) {
+  const right = width - 1;
+  const bottom = pixels.length / width - 1;
+  for (let i = start; i < stop; i++) {
     const px = kx * x[i] + bx;
     const py = ky * y[i] + by;
     const code = codes === undefined ? 0 : codes[i];
@@ -163,7 +215,7 @@ function plot(pixels, width, { x, y, kx, bx, ky, by }, codes, strong, weak, mask
 
 /** @param {Pen} pen @param {Points} mark */
 export function drawPoints(pen, mark) {
-  const colors = mark.coloring?.palette ?? [paint(pen.theme, mark.color)];
+  const colors = (mark.coloring?.palette ?? [mark.color]).map((color) => paint(pen.theme, color));
   const draw = affine(mark.x)[0].length > MOST_SHAPES ? drawPixels : drawShapes;
   draw(pen, mark, colors, selected(mark.ids, pen.app));
 }
@@ -172,7 +224,7 @@ export function drawPoints(pen, mark) {
 export function drawPicked({ ctx, frame, theme, app }, mark) {
   const id = app.store.get("row");
   const place = id === null ? -1 : (mark.ids?.data.indexOf(id) ?? -1);
-  if (place < 0) return;
+  if (place < 0 || !visible(mark.coloring, app)[mark.coloring?.codes.data[place] ?? 0]) return;
   const at = located(frame, mark);
   const [x, y] = [at.kx * at.x[place] + at.bx, at.ky * at.y[place] + at.by];
   ctx.beginPath();

@@ -60,6 +60,7 @@ interface Segments extends Drawn {
   y0: Vector;
   x1: Vector;
   y1: Vector;
+  coloring?: Coloring | null;
 }
 interface Arrows extends Drawn {
   kind: "Arrows";
@@ -125,12 +126,14 @@ interface Grid {
   columns: string[];
   format: string | string[];
   digits?: number | null;
+  reach?: Tensor | null;
   shape?: string | null;
   heat?: number | null;
   kept_rows?: number | null;
   kept_columns?: number | null;
   ids?: Tensor | null;
   tags?: string[] | null;
+  label?: [string, string[]] | null;
   flips?: string | null;
   trace?: Value;
   corner?: Pair | null;
@@ -173,10 +176,16 @@ interface Source {
   column: number | null;
   first: number | null;
 }
+interface Written {
+  format: string;
+  operand?: boolean;
+  digits?: number | null;
+  reach?: number | null;
+}
 type Token =
   | string
-  | { kind: "Number"; value: Vector; format: string; operand: boolean }
-  | { kind: "Sum"; factors: Vector[]; count: number; format: string };
+  | ({ kind: "Number"; value: Vector } & Written)
+  | ({ kind: "Sum"; factors: Vector[]; count: number } & Written);
 interface Trace {
   lines: Token[][];
   sources: (Source | null)[];
@@ -193,6 +202,7 @@ interface Rows {
   ids: Tensor;
   names: string[] | null;
   thumbnail: Value;
+  coloring: Value;
 }
 
 /** The part of anywidget's model that is used; `host.js` has one for pages with no kernel. */
@@ -263,6 +273,19 @@ interface Scale {
   offset: number;
   to(value: number): number;
   from(pixel: number): number;
+}
+
+/** An arrow's tip in pixels, and the way that it points. */
+interface Tip {
+  px: number;
+  py: number;
+  angle: number;
+}
+/** A label's centre and half its width, in pixels. */
+interface Rect {
+  x: number;
+  y: number;
+  half: number;
 }
 
 /** All that a mark needs to draw itself. */

@@ -6,6 +6,7 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as MatplotlibAxis
@@ -14,7 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pca_widgets.render.lettering import plain, short
+from pca_widgets.render.dots import Dots
+from pca_widgets.render.lettering import MOST_NAMED, abridged, plain, type_size
 from pca_widgets.render.marks import colormap, draw_mark
 from pca_widgets.views.scene import Axis, Box, Chart, Gallery, Grid, Multiples, Page
 from pca_widgets.views.values import State
@@ -107,24 +109,28 @@ def _chart(chart: Chart, ax: Axes, state: State) -> None:
         ax.set_aspect("equal", adjustable="datalim")
     else:
         ax.set(xlim=x, ylim=y[::-1] if chart.y.names else y)
-    _axis(chart.x, ax.xaxis)
-    _axis(chart.y, ax.yaxis)
+    labels = abridged([chart.x.label, chart.y.label], 60)
+    _axis(replace(chart.x, label=labels[0]), ax.xaxis)
+    _axis(replace(chart.y, label=labels[1]), ax.yaxis)
     if entries and chart.legend:
         handles, names = zip(*entries, strict=True)
         # Finding the emptiest corner among very many points takes seconds.
-        crowded = len(names) > 6 or any(line.get_rasterized() for line in ax.lines)
+        crowded = len(names) > 6 or any(isinstance(one, Dots) for one in ax.artists)
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {}
         legend = ax.legend(handles, ["."] * len(names), fontsize="small", **place)
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=short(name, 36), **plain(name))
+        for text, name in zip(legend.get_texts(), abridged(names, 36), strict=True):
+            text.set(text=name, **plain(name))
 
 
 def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
-    drawn.set_label_text(short(axis.label, 60), **plain(axis.label))
+    count = len(axis.names or ())
+    step = 1 if count <= MOST_NAMED else math.ceil(count / 24)
+    label = "; ".join(filter(None, [axis.label, f"1 name in {step} is shown" * (step > 1)]))
+    drawn.set_label_text(label, **plain(label))
     if axis.names:
-        step = math.ceil(len(axis.names) / 24)
-        names = [short(name, 22) for name in axis.names[::step]]
-        style = plain(*names)
+        names = abridged(axis.names, 22)[::step]
+        usual = mpl.rcParams["xtick.labelsize" if isinstance(drawn, XAxis) else "ytick.labelsize"]
+        style = plain(*names) | {"fontsize": type_size(drawn, len(names), usual)}
         if isinstance(drawn, XAxis) and sum(map(len, names)) > 40:
             style |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(range(1, len(axis.names) + 1, step), names, **style)
@@ -140,6 +146,7 @@ def _gallery(gallery: Gallery, ax: Axes) -> None:
     columns = gallery.columns or math.ceil(math.sqrt(len(tiles) * 1.6 * height / width))
     columns = min(columns, len(tiles))
     across, down = width * 1.06, height * (1.3 if gallery.captions else 1.06)
+    captions = abridged(gallery.captions or [], 14)
     for i, tile in enumerate(tiles):
         low, high = gallery.ends or np.array([-1, 1]) * (np.abs(tile).max() or 1)
         levels = np.clip((tile - low) / ((high - low) or 1), 0, 1)
@@ -148,7 +155,7 @@ def _gallery(gallery: Gallery, ax: Axes) -> None:
         faded = gallery.kept is not None and i >= gallery.kept
         ax.imshow(image, extent=(left, left + width, top + height, top), alpha=0.3 if faded else 1)
         if gallery.captions:
-            text = short(gallery.captions[i], 14)
+            text = captions[i]
             at = (left + width / 2, top + height * 1.03)
             ax.text(*at, text, ha="center", va="top", size="x-small", **plain(text))
     rows = math.ceil(len(tiles) / columns)
@@ -166,5 +173,7 @@ def _grid(grid: Grid, ax: Axes) -> None:
         kept = i < (grid.kept_rows or rows) and j < (grid.kept_columns or columns)
         size = min(10, 34 / columns, 120 / rows)
         text, alpha = number(value, spec), 1 if kept else 0.35
+        if grid.digits and abs(value) >= 10**grid.digits:
+            text = f"{value:.{grid.digits - 1}e}"
         ax.text(j, i, text, ha="center", va="center", size=size, alpha=alpha, **plain())
     ax.set(xlim=(-0.6, columns - 0.4), ylim=(rows - 0.4, -0.6), xticks=[], yticks=[])

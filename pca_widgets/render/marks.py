@@ -10,9 +10,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb, to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
-from pca_widgets.render.lettering import TipLabels, plain, short
+from pca_widgets.render.dots import Dots, mixed
+from pca_widgets.render.lettering import MOST_NAMED, TipLabels, abridged, plain, short, type_size
 from pca_widgets.views import marks
 from pca_widgets.views.colors import GROUPS
 from pca_widgets.views.values import State
@@ -20,7 +22,9 @@ from pca_widgets.views.words import number
 
 type Entries = list[tuple[Any, Any]]
 _SHAPES = "o^sDv"
-#: More points than this are pixels in a vector file, and are drawn in their own order.
+#: What gives each shape the area of the circle, so that no group looks the larger for its shape.
+_SCALES = (1, 1.25, 0.89, 0.89, 1.25)
+#: More points than this are pixels in a vector file.
 _MOST_SHAPES = 5000
 
 
@@ -40,6 +44,12 @@ def colormap(stops: list[str]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("ramp", stops)
 
 
+def _hidden(coloring: marks.Coloring | None, state: State) -> list[int]:
+    """The codes of the groups that are hidden."""
+    names = (coloring and coloring.names) or []
+    return [code for code, name in enumerate(names) if name in state.get("hidden", ())]
+
+
 def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
     x, y = np.atleast_1d(mark.x, mark.y)
     coloring, many = mark.coloring, len(x) > _MOST_SHAPES
@@ -50,24 +60,28 @@ def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
     alpha = np.full(len(x), 0.8)
     if mark.ids is not None and len(state.get("selection", ())):
         alpha = np.where(np.isin(mark.ids, state["selection"]), 1, 0.15)
-    hidden = [code for code, name in enumerate(names) if name in state.get("hidden", ())]
+    hidden = _hidden(coloring, state)
     shown = ~np.isin(codes, hidden)
-    shapes = codes % len(_SHAPES) if names and not many else np.zeros(len(x), int)
-    for shape in np.unique(shapes):
-        some = np.flatnonzero(shown & (shapes == shape))
-        inks = np.column_stack([colors[codes[some], :3], alpha[some]])
+    order = np.arange(len(x)) if coloring is None else mixed(len(x))
+    order = order[shown[order]]
+    order = order[np.argsort(alpha[order], kind="stable")]  # Selected rows lie on top.
+    inks = np.column_stack([colors[codes[order], :3], alpha[order]])
+    if many:
+        ax.add_artist(Dots(np.column_stack([x[order], y[order]]), inks))
+    elif len(order):
         style: dict[str, Any] = {
             "dot": {"c": inks, "linewidths": 0},
             "ring": {"facecolors": "none", "edgecolors": inks, "linewidths": 0.8},
-            "cross": {"c": inks, "linewidths": 1.5},
+            "cross": {"c": inks, "linewidths": 1.5, "marker": "x"},
         }[mark.symbol]
-        marker = "x" if mark.symbol == "cross" else _SHAPES[shape]
-        if many:
-            _pixels(ax, x[some], y[some], inks)
-        else:
-            ax.scatter(x[some], y[some], (1.5 * radius) ** 2, marker=marker, zorder=2, **style)
+        dots = ax.scatter(x[order], y[order], (1.5 * radius) ** 2, zorder=2, **style)
+        if names:
+            # One collection with a shape for each point, since each collection is a layer.
+            markers = map(MarkerStyle.scaled, map(MarkerStyle, _SHAPES), _SCALES)
+            shapes = [one.get_path().transformed(one.get_transform()) for one in markers]
+            dots.set_paths([shapes[code % len(shapes)] for code in codes[order]])
     if mark.ids is not None and state.get("row") is not None:
-        at = mark.ids == state["row"]
+        at = (mark.ids == state["row"]) & shown
         ax.scatter(x[at], y[at], 140, facecolors="none", edgecolors=[color("ink")], zorder=3)
 
     def sample(ink: Any, shape: str) -> Line2D:
@@ -85,19 +99,6 @@ def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
         for code, name in enumerate(names)
         if code not in hidden
     ]
-
-
-def _pixels(ax: Axes, x: Any, y: Any, inks: Any) -> None:
-    """Very many points. One path for each colour is far quicker than one for each point."""
-    # In a few rounds, so that no colour lies wholly on top of the others.
-    keys = (inks * 255).astype(np.uint8).view(np.uint32).ravel()
-    rounds = 1 if len(kinds := np.unique(keys)) > 24 else 4
-    for start in range(rounds):
-        for kind in kinds:
-            some = np.flatnonzero(keys[start::rounds] == kind) * rounds + start
-            if len(some):
-                marker = "," if len(x) > 150_000 else "o"
-                ax.plot(x[some], y[some], marker, ms=1.5, mew=0, c=inks[some[0]], rasterized=True)
 
 
 def _color_bar(ax: Axes, stops: list[str], ends: Any) -> Any:
@@ -126,8 +127,10 @@ def _rule(ax: Axes, mark: marks.Rule, _: State) -> Entries:
     return [(line, mark.name)]
 
 
-def _segments(ax: Axes, mark: marks.Segments, _: State) -> Entries:
+def _segments(ax: Axes, mark: marks.Segments, state: State) -> Entries:
     ends = np.stack(np.atleast_1d(mark.x0, mark.y0, mark.x1, mark.y1), axis=1).reshape(-1, 2, 2)
+    if mark.coloring:
+        ends = ends[~np.isin(mark.coloring.codes, _hidden(mark.coloring, state))]
     lines = LineCollection(list(ends), colors=[color(mark.color)], linewidths=0.9)
     ax.add_collection(lines, autolim=False)
     return [(lines, mark.name)]
@@ -143,7 +146,9 @@ def _arrows(ax: Axes, mark: marks.Arrows, _: State) -> Entries:
         style = {"arrowstyle": "-|>", "color": ink, "alpha": alpha, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", tip, tuple(mark.origin), arrowprops=style, in_layout=False)
     if drawn:
-        ax.add_artist(TipLabels(ax, mark.origin, tips, [mark.labels[i] for i in drawn], ink))
+        names = abridged([mark.labels[i] for i in drawn], 28)
+        some = f"The {len(drawn)} longest of {len(lengths):,} arrows" * (len(lengths) > mark.most)
+        ax.add_artist(TipLabels(ax, mark.origin, tips, names, ink, some))
     return []
 
 
@@ -158,9 +163,10 @@ def _bars(ax: Axes, mark: marks.Bars, _: State) -> Entries:
     else:
         draw = ax.barh if mark.horizontal else ax.bar
         bars = draw(at, values, 0.74, color=[inks[int(i > kept)] for i in at])
-        if mark.format and len(values) <= (25 if mark.horizontal else 10):
+        if mark.format and len(values) <= (MOST_NAMED if mark.horizontal else 10):
             texts = [number(value, mark.format) for value in values]
-            ax.bar_label(bars, texts, padding=2, fontsize="small", **plain())
+            size = type_size(ax.yaxis, len(values) if mark.horizontal else 1, "small")
+            ax.bar_label(bars, texts, padding=2, fontsize=size, **plain())
     rest = mark.rest_name if kept < len(values) else None
     return [(Patch(color=inks[0]), mark.name), (Patch(color=inks[1]), rest)]
 
@@ -170,7 +176,7 @@ def _ellipses(ax: Axes, mark: marks.Ellipses, state: State) -> Entries:
     u, v = mark.radius * np.cos(turn), mark.radius * np.sin(turn)
     each = zip(*np.atleast_1d(mark.x, mark.y, mark.xx, mark.xy, mark.yy), strict=True)
     for group, (x, y, xx, xy, yy) in enumerate(each):
-        if mark.coloring and mark.coloring.names[group] in state.get("hidden", ()):
+        if group in _hidden(mark.coloring, state):
             continue
         # The unit circle times the covariance's Cholesky factor [[a, 0], [b, c]].
         a = np.sqrt(xx)

@@ -73,7 +73,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Segments:
-    """Thin lines between pairs of points."""
+    """Thin lines between pairs of points. With a ``coloring``, each hides with its group."""
 
     x0: Value
     y0: Value
@@ -81,6 +81,7 @@ class Segments:
     y1: Value
     _: KW_ONLY
     color: Value = "muted"
+    coloring: Value = None
     name: Value = None
 
 
@@ -88,7 +89,8 @@ class Segments:
 class Arrows:
     """Arrows from ``origin`` to each point, with labels that keep clear of one another.
 
-    Only the ``most`` longest are drawn. ``strength``, from 0 to 1, fades the weak ones.
+    Only the ``most`` longest are drawn, and the chart says so. ``strength``, from 0 to 1, fades
+    the weak ones.
     """
 
     x: Value

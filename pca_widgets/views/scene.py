@@ -72,6 +72,9 @@ class Grid:
     #: How many significant digits the values hold, counted from the largest in their column: 6 if
     #: they were rounded to float32 or worked out from such. None if they are exact.
     digits: Value = None
+    #: An array with a size for each column, to count the digits from instead: that of the terms
+    #: which were rounded, where they cancel or where an exact mean is added to them.
+    reach: Value = None
     #: The shape in words, where that of ``values`` is not the whole story.
     shape: Value = None
     #: Shade the cells, most strongly at this magnitude.
@@ -81,6 +84,8 @@ class Grid:
     #: The row of the data that each row is, and a word beside its name.
     ids: Value = None
     tags: Value = None
+    #: The tags as a CSV file has them: their column's name, and a list of their exact texts.
+    label: Value = None
     #: "rows" or "columns": the headers that flip a component's sign.
     flips: Value = None
     #: A `later` `Trace`, resolved with the cell as the controls "i" and "j".
@@ -134,11 +139,16 @@ class Box:
 
 @dataclass(frozen=True)
 class Number:
-    """A number or a vector in a trace. A negative ``operand`` is put in parentheses."""
+    """A number or a vector in a trace. A negative ``operand`` is put in parentheses.
+
+    ``digits`` and ``reach``, here one number, are as in a `Grid`.
+    """
 
     value: Value
     format: Value = ".4g"
     operand: Value = False
+    digits: Value = None
+    reach: Value = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +158,7 @@ class Sum:
     factors: Value
     count: Value
     format: Value = ".4g"
+    digits: Value = None
 
 
 @dataclass(frozen=True)
@@ -190,11 +201,13 @@ class Rows:
     """The rows of the data: ascending ``ids``, their ``names``, and a thumbnail on hover.
 
     ``thumbnail`` is a `later` `Gallery`, resolved with the row's place in ``ids`` as control "i".
+    ``coloring`` is a `later` `Coloring` of these rows: those of a hidden group cannot be selected.
     """
 
     ids: Value
     names: Value = None
     thumbnail: Value = None
+    coloring: Value = None
 
 
 @dataclass(frozen=True)

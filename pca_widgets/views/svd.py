@@ -1,6 +1,5 @@
 """What `SVDWidget` shows: a small matrix written out, or anything larger as pictures."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -20,28 +19,20 @@ from pca_widgets.views.scene import (
     Box,
     Chart,
     Gallery,
-    Grid,
-    Number,
     Page,
     Scene,
-    Source,
-    Sum,
-    Trace,
     formula,
 )
+from pca_widgets.views.svd_tables import K, written_out
 from pca_widgets.views.values import (
     Value,
-    control,
     join,
-    later,
     pick,
     product,
     told,
-    transpose,
-    when,
     within,
 )
-from pca_widgets.views.words import as_typed, fixed, number, numbered, percent
+from pca_widgets.views.words import number, percent
 
 #: A matrix is written out if its shorter side and its size are within these.
 _LONGEST_WRITTEN, _MOST_WRITTEN = 15, 5000
@@ -50,11 +41,12 @@ _LONGEST_SHOWN = 720
 _RANKS_SENT = 480
 #: No picture is drawn wider than this many pixels.
 _PANEL_WIDTH = 400
+#: The height of all but the panels: the slider, the sentence and the formula.
+_FRAME = 205
 _FORMULA = (
     r"A_k = \sum_{i=1}^{k} \sigma_i u_i v_i^{\top} \qquad"
     r"\Vert A - A_k \Vert^2 = \sum_{i>k} \sigma_i^2"
 )
-K = control("rank")
 
 
 def first_rank(result: SVDResult) -> int:
@@ -80,8 +72,20 @@ class SVDView:
         self.step = 1 if whole or max(self.size) <= _PANEL_WIDTH else 2
         #: Each rank's share of the numbers in the matrix: u, σ and v for each layer.
         self.stored = self.ranks * (self.height + self.width + 1) / (self.height * self.width)
-        self.last_saving = int((self.stored < 1).sum())
+        #: The same in bytes, with the layers in float32.
+        self.in_bytes = self.stored * 4 / self._pixel_bytes()
         self.relative = result.errors[1:] / (result.errors[0] or 1)
+
+    def _pixel_bytes(self) -> int:
+        """1 or 2 for an image of 8 or 16 bits, also if it was scaled to 0..1; else float32's 4."""
+        values = self.matrix.values
+        for size, top in [(1, 255), (2, 65535)] if self.matrix.is_image else []:
+            gain = top if self.matrix.white == 1 else 1
+            # Row by row, so that a large image is not copied and most others fail at once.
+            rows = (row * gain for row in values.reshape(-1, self.width))
+            if self.matrix.white <= top and all(np.abs(r - r.round()).max() < 0.01 for r in rows):
+                return size
+        return 4
 
     def spectrum(self) -> Chart:
         """The singular values: bars for a small matrix, else curves on a log axis."""
@@ -104,17 +108,24 @@ class SVDView:
         return Chart("Singular values", x, y, [*lines, Rule(x=K, color="ink")], sets="rank")
 
     def error(self) -> Chart:
-        """The relative error and the numbers stored, against the rank."""
-        saving = self.ranks[: max(self.last_saving + 1, 2)]
+        """The relative error and what is stored, against the rank."""
+
+        def cost(shares: NDArray[Any], name: str, color: str, dash: str) -> Line:
+            end = max((shares < 1).sum() + 1, 2)
+            return Line(self.ranks[:end], shares[:end], color=color, dash=dash, name=name)
+
+        costs = [cost(self.stored, "numbers", "second", "dashed")]
+        if self.matrix.is_image:
+            costs.append(cost(self.in_bytes, "bytes", "third", "dotted"))
         marks = [
             Line(self.ranks, self.relative, name="error"),
-            Line(saving, self.stored[: len(saving)], color="second", dash="dashed", name="stored"),
+            *costs,
             Rule(x=K, color="ink"),
             Points(K, pick(self.relative, K - 1), size=4),
         ]
         x = Axis("rank k", (0.4, self.m + 0.6), scale="count")
         y = Axis("of the original", (0, 1), scale="percent")
-        return Chart("Error and numbers stored", x, y, marks, sets="rank")
+        return Chart("Error and storage", x, y, marks, sets="rank")
 
     @cached_property
     def _factors(self) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -178,50 +189,6 @@ class SVDView:
         top = Box("row", [self.original(), self.approximation(), self.residual()])
         return Box("column", [top, Box("row", [self.layer(), self.spectrum(), self.error()])])
 
-    def written_out(self) -> Box:
-        """The body for a small matrix."""
-        a, (u, values, vt) = self.matrix.values, self.result.factors(self.m)
-        rows, columns = numbered("", self.height), numbered("", self.width)
-        us, vs = numbered("u", self.m), numbered("v", self.m)
-        reach = float(np.abs(a).max())
-        spec = fixed(reach)
-        sigma = np.diag(values)
-        left = Grid("U", "= U", u, rows, us, format=".3f", kept_columns=K)
-        middle = Grid("S", "Σ", sigma, us, vs, format=".4g", kept_rows=K, kept_columns=K)
-        right = Grid("V", "Vᵀ", vt, vs, columns, format=".3f", kept_rows=K)
-        matrix = Grid(
-            "A", "A", a, rows, columns, format=as_typed(a.ravel(), reach), heat=reach, editable=True
-        )
-        i, j = control("i"), control("j")
-        cell = join("[", i + 1, ", ", j + 1, "] = ")
-        approximation = product(u * values, vt, K)
-        entry = Number(pick(pick(approximation, i), j))
-        terms = Sum([pick(u, i), values, pick(transpose(vt), j)], K)
-        sources = [
-            Source(left, row=i, first=K),
-            *(when(t >= K, None, Source(middle, t, t)) for t in range(self.m)),
-            Source(right, column=j, first=K),
-        ]
-        trace = Trace(
-            [["Each layer that is kept adds u × σ × v:"], ["Entry ", cell, terms, " = ", entry]],
-            sources,
-        )
-        near = Grid(
-            "Ak", join("Rank-", K, " approximation"), approximation, rows, columns,
-            format=spec, heat=reach, trace=later(trace),
-        )  # fmt: skip
-        norms = [f"norm {number(error)}" for error in self.result.errors]
-        residual = Grid(
-            "R", "Residual", a - approximation, rows, columns,
-            format=spec, heat=reach, shape=pick(norms, K),
-        )  # fmt: skip
-        if self.width > 4:  # Four such tables would not fit side by side.
-            factors, below = [replace(left, title="U"), middle, right], [matrix, near, residual]
-            return Box("column", [Box("row", factors), Box("row", below)])
-        top = Box("row", [matrix, left, middle, right], [0, 0, 0, 0])
-        bottom = Box("row", [near, residual, self.spectrum()])
-        return Box("column", [top, bottom], [0 if self.height <= 4 else 1, 1])
-
     def sentences(self) -> list[str]:
         """What each rank keeps, loses and costs."""
         result, rank = self.result, self.result.rank
@@ -230,11 +197,13 @@ class SVDView:
         opening = (
             "" if self.matrix.is_image and rank == self.m else f"This {what} has rank {rank}. "
         )
-        saving = (
-            f"Beyond rank {self.last_saving} that saves nothing."
-            if self.last_saving
-            else "At this size no rank saves anything."
-        )
+        last, last_in_bytes = (int((shares < 1).sum()) for shares in (self.stored, self.in_bytes))
+        saving = f"Beyond rank {last} that saves nothing"
+        if not last:
+            saving = "At this size no rank saves anything"
+        elif last_in_bytes < last:
+            saving += f"; in bytes, beyond rank {last_in_bytes}"
+        bits = round(32 * self.stored[0] / self.in_bytes[0])
         lines = []
         for k in range(1, self.m + 1):
             fit = (
@@ -244,8 +213,11 @@ class SVDView:
                 f"{percent(self.relative[k - 1])} of its norm"
             )
             stored = k * (self.height + self.width + 1) * self.channels
-            cost = f"{stored:,} numbers, {self.stored[k - 1]:.0%} of the original's {numbers:,}"
-            lines.append(f"{opening}{fit}, and stores {cost}. {saving}")
+            share, in_bytes = (number(one[k - 1], ".0%") for one in (self.stored, self.in_bytes))
+            cost = f"{stored:,} numbers, {share} of the original's {numbers:,}"
+            if self.matrix.is_image:
+                cost += f". As float32 they take {in_bytes} of the bytes of its {bits}-bit pixels"
+            lines.append(f"{opening}{fit}, and stores {cost}. {saving}.")
         return lines
 
 
@@ -272,21 +244,25 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
     part = []
     if small:
         part.append("Click an entry of the approximation to see its arithmetic.")
+        part.append("With a kernel running, click an entry of A to type a new one.")
     elif view.size != (view.height, view.width):
         part.append(
             f"It is shrunk to {view.size[0]} × {view.size[1]} for display; the decomposition and "
             f"the figures are of all {counted(view.height * view.width, 'pixel')}."
         )
+    if view.depth < view.m:
+        part.append(f"Without a kernel, as in a saved page, the slider stops at {view.depth}.")
     readouts = [
         f"{k} of {view.m}, error {percent(error)}" for k, error in enumerate(view.relative, 1)
     ]
+    body = written_out(result, view.spectrum()) if small else view.pictures()
     page = Page(
-        view.written_out() if small else view.pictures(),
+        body,
         sentence=pick(view.sentences(), K - 1),
         formula=formula(_FORMULA),
         code=svd_steps(result),
         hint=join(told(result.notes), " ", " ".join(part)),
     )
     slider = Slider("rank", "Rank", 1, view.m, readout=pick(readouts, K - 1), sent=view.depth)
-    height = min(680, max(500, 290 + 42 * view.height)) if small else 680
+    height = _FRAME + sum(body.weights) if small else 680
     return Scene("Low-rank approximation", page, controls=[slider], height=height)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,33 @@ from numpy.typing import NDArray
 
 
 def number(value: float, spec: str = ".4g") -> str:
-    """Write a number by ".2f", ".1%" or ".4g". A "g" keeps every digit before the point."""
-    if not math.isfinite(value):
+    """Write a number. A tie rounds away from zero, as it does on paper and in the browser.
+
+    Parameters
+    ----------
+    value : float
+    spec : str
+        Such as ".2f", ".1%" or ".4g". A "g" keeps every digit before the point.
+
+    Returns
+    -------
+    str
+    """
+    digits, kind = int(spec[1:-1]), spec[-1]
+    size = abs(float(value)) * (100 if kind == "%" else 1)
+    if not math.isfinite(size):
         return "–"
-    digits, kind, size = int(spec[1:-1]), spec[-1], abs(value)
-    if kind == "g" and size and not 1e-4 <= size < 10 ** max(digits, 9):
-        mantissa, exponent = f"{size:.{max(digits - 2, 1)}e}".split("e")
-        text = f"{float(mantissa):.15g}e{int(exponent)}"
-    elif kind == "g":
-        text = f"{size:.0f}" if size >= 10 ** (digits - 1) else f"{size:.{digits}g}"
-    else:
-        text = format(size, spec)
+    exact = Decimal(size)
+    with localcontext(rounding=ROUND_HALF_UP):
+        if kind != "g":
+            text = f"{exact:.{digits}f}" + "%" * (kind == "%")
+        elif size and not 1e-4 <= size < 10 ** max(digits, 9):
+            mantissa, exponent = f"{exact:.{max(digits - 2, 1)}e}".split("e")
+            text = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+        elif size >= 10 ** (digits - 1):
+            text = f"{exact:.0f}"
+        else:
+            text = f"{Decimal(f'{exact:.{digits}g}').normalize():f}"
     negative = value < 0 and text.strip("0.%") != ""
     return (f"-{text}" if negative else text).replace("-", "−")
 

@@ -6,15 +6,17 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
+import time
 from collections.abc import Callable
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from http.client import HTTPConnection
 
-from selenium import webdriver
-from selenium.webdriver.remote.command import Command
-from selenium.webdriver.webkitgtk.service import Service
 from websockets.sync.client import connect
+
+from tests.browser.hosts import _answers
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 WEBKIT, XVFB = shutil.which("WebKitWebDriver"), shutil.which("Xvfb")
@@ -90,15 +92,33 @@ def webkit(home):
     screen = ["-displayfd", "1", "-screen", "0", f"{WIDTH + 200}x{HEIGHT + 200}x24"]
     with running(XVFB, *screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as xvfb:
         own = {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "GDK_BACKEND": "x11"}
-        service = Service(WEBKIT, env=os.environ | own | {"HOME": str(home)})
-        with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
-            driver.set_window_size(WIDTH, HEIGHT)
-            yield Window(
-                driver.get,
-                lambda expression: driver.execute_script(f"return ({expression})"),
-                lambda actions: driver.execute(Command.W3C_ACTIONS, {"actions": actions}),
-                driver.get_screenshot_as_png,
-            )
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+
+        def call(path, content=None, method="POST"):
+            with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as line:
+                line.request(method, f"/session{path}", content and json.dumps(content))
+                reply = line.getresponse()
+                value = json.load(reply)["value"]
+            assert reply.status == 200, value
+            return value
+
+        with running(
+            WEBKIT, f"--port={port}", env=os.environ | own | {"HOME": str(home)}
+        ) as driver:
+            while driver.poll() is None and not _answers(port):
+                time.sleep(0.05)
+            at = "/" + call("", {"capabilities": {}})["sessionId"]
+            try:
+                call(f"{at}/window/rect", {"width": WIDTH, "height": HEIGHT})
+                yield Window(
+                    lambda url: call(f"{at}/url", {"url": url}),
+                    lambda js: call(f"{at}/execute/sync", {"script": f"return ({js})", "args": []}),
+                    lambda actions: call(f"{at}/actions", {"actions": actions}),
+                    lambda: base64.b64decode(call(f"{at}/screenshot", method="GET")),
+                )
+            finally:
+                call(at, method="DELETE")
 
 
 #: How each is started, the programs that it needs, and the Debian packages that have them.

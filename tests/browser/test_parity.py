@@ -10,6 +10,7 @@ import pca_widgets as pw
 from pca_widgets.data.output import spreadsheet_safe
 from pca_widgets.render import script
 from pca_widgets.render.buffers import bundle, pack
+from pca_widgets.render.lettering import abridged
 from pca_widgets.views.values import Expr, parts, resolve
 from pca_widgets.views.words import number
 from tests.scenes import AWKWARD, PAGES, mixed, turn_to
@@ -42,7 +43,7 @@ def page(new_page, tmp_path):
     page = new_page()
     (tmp_path / "blank.html").write_text("<!doctype html>")
     page.goto((tmp_path / "blank.html").as_uri())
-    for name in ("values", "store", "format", "save"):
+    for name in ("values", "store", "format", "save", "names"):
         page.evaluate(
             LOAD, [name, script.module(f"{name}.js").replace("loaded).default", "loaded)")]
         )
@@ -56,7 +57,7 @@ def assert_same(ours, theirs, where):
         assert theirs["kind"] == type(ours).__name__, where
         for name, value in parts(ours).items():
             assert_same(value, theirs[name], f"{where}.{name}")
-    elif isinstance(ours, list):
+    elif isinstance(ours, list | tuple):
         assert len(ours) == len(theirs), where
         for i, pair in enumerate(zip(ours, theirs, strict=True)):
             assert_same(*pair, f"{where}[{i}]")
@@ -118,7 +119,48 @@ def test_numbers_and_cells_are_written_alike(page):
     for spec in (".12g", ".7g", ".4g", ".3g", ".2g", ".0f", ".3f", ".1%"):
         theirs = page.evaluate("([all, f]) => all.map((x) => format.number(x, f))", [values, spec])
         assert theirs == [number(value, spec) for value in values]
-    texts = [*AWKWARD, "-2", " +a", "@b", "\tc", "a=b"]
+    texts = [*AWKWARD, "-2", " +a", "@b", "\tc", "a=b", "-1.5e-7", "-1+1", "-1\n", "-٣"]
     assert page.evaluate("(all) => all.map(save.spreadsheetSafe)", texts) == list(
         map(spreadsheet_safe, texts)
     )
+
+
+def test_ties_round_alike(page):
+    rng = np.random.default_rng(0)
+    # A binary fraction ends in 5, so it is an exact tie at some number of digits.
+    ties = rng.integers(-4000, 4000, 600) / 2.0 ** rng.integers(0, 14, 600)
+    large = (rng.integers(10, 999, 200) * 10 + 5) * 10.0 ** rng.integers(0, 24, 200)
+    values = [*ties, *(ties / 100), *np.nextafter(ties, 0), *large, 1e-4, 9.9996e-5, 1e308, 5e-324]
+    for spec in [f".{digits}{kind}" for kind in "fg%" for digits in (0, 1, 2, 3, 4, 7, 12, 15)]:
+        if spec != ".0g":
+            write = "([all, f]) => all.map((x) => format.number(x, f))"
+            assert page.evaluate(write, [values, spec]) == [number(x, spec) for x in values], spec
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "place", "text"),
+    [
+        (1234567808, ".0f", 4, "1.23457e9"),
+        (-57.0000029, ".7f", -4, "−57.0000"),
+        (3e-8, ".4g", -5, "0"),
+        (0.12345678, ".6%", -6, "12.3457%"),
+        (1.23456e-20, ".7g", -22, "1.23e−20"),
+        (4.228241, ".4g", -5, "4.228"),
+    ],
+)
+def test_a_number_stops_at_the_last_place_that_it_holds(page, value, spec, place, text):
+    assert page.evaluate("(args) => format.held(...args)", [value, spec, place]) == text
+
+
+def test_names_are_abridged_alike_and_stay_distinct(page):
+    rng = np.random.default_rng(0)
+    words = ["a", "aa", " ", "_", "price of the ", "ENSG000001", "0", "1", "키", "😀", "…"]
+    cases = [
+        (["".join(rng.choice(words, rng.integers(12))) for _ in range(30)], int(most))
+        for most in rng.integers(5, 40, 150)
+    ]
+    ours = [abridged(*case) for case in cases]
+    assert page.evaluate("(all) => all.map((one) => names.abridged(...one))", cases) == ours
+    for (whole, most), short in zip(cases, ours, strict=True):
+        assert len(set(short)) == len(set(whole))
+        assert max(map(len, short)) <= most

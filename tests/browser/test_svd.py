@@ -60,3 +60,16 @@ def test_it_is_accessible_and_fits(open_widget, axe, width, dark):
         page = open_widget(pw.SVDWidget(matrix), width=width, dark=dark)
         assert not axe(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (9, 3), (3, 6)])
+def test_a_small_matrix_shows_every_entry_with_no_scrolling(open_widget, shape):
+    matrix = np.random.default_rng(0).integers(-9, 10, shape)
+    page = open_widget(pw.SVDWidget(matrix), width=880)
+    cut = page.locator(".pw-scroll, .pw-title").evaluate_all(
+        """(all) => all
+          .filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight)
+          .map((e) => e.closest("figure").dataset.key)"""
+    )
+    assert cut == []
+    expect(page.get_by_text("click an entry of A to type")).to_be_visible()

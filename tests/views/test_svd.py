@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pca_widgets as pw
-from pca_widgets.views.scene import Gallery
+from pca_widgets.views.scene import Chart, Gallery
 from tests.scenes import grid, mixed, panels, trace
 
 
@@ -70,5 +70,24 @@ def test_ranks_that_were_not_sent_are_fetched():
     matrix = mixed(500, 500)
     widget = pw.SVDWidget(matrix)
     assert widget._shown.controls[0].sent == 480
+    assert "the slider stops at 480" in widget._page().hint
     widget.rank = 495
     np.testing.assert_allclose(panels(widget, Gallery)[1].values, truncated(matrix, 495), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("convert", "share", "bits"),
+    [
+        (lambda photo: photo, "94%", 8),
+        (lambda photo: (photo / 255).astype(np.float32), "94%", 8),
+        (lambda photo: photo.astype(np.uint16) * 257, "47%", 16),
+        (lambda photo: photo.mean(axis=2), "23%", 32),
+    ],
+)
+def test_storage_is_given_in_numbers_and_in_bytes(convert, share, bits):
+    widget = pw.SVDWidget(convert(pw.datasets.photo()), rank=60)
+    assert "numbers, 23% of the original's" in widget._page().sentence
+    assert f"{share} of the bytes of its {bits}-bit pixels" in widget._page().sentence
+    _, numbers, in_bytes, *_ = panels(widget, Chart)[1].marks
+    assert numbers.y[59] == pytest.approx(60 * (427 + 640 + 1) / (427 * 640))
+    assert in_bytes.y[59] == pytest.approx(numbers.y[59] * 32 / bits)

@@ -61,22 +61,26 @@ def compared(fit: Fit) -> Chart:
     (x, y), complete = fit.pair, fit.sample.complete
     places = np.searchsorted(fit.sample.drawn, fit.sheet)
 
-    def of_sheet(coloring: Coloring) -> Coloring:
-        return replace(coloring, codes=coloring.codes[places], values=None)
-
     all_drawn = np.isin(fit.sheet, fit.sample.drawn).all()
-    colors = fit.coloring if complete else fit.by_color(of_sheet) if all_drawn else None
+
+    def of_sheet(coloring: Coloring) -> Coloring:
+        return (
+            coloring if complete else replace(coloring, codes=coloring.codes[places], values=None)
+        )
+
+    def greyed(coloring: Coloring) -> Coloring | None:
+        """The groups alone, so that a ring hides with its row."""
+        grey = ["muted"] * len(coloring.palette)
+        return replace(of_sheet(coloring), palette=grey) if coloring.names else None
+
+    colors, groups = (fit.by_color(make) if all_drawn else None for make in (of_sheet, greyed))
     old = [pick(fit.data, one.place, axis=1) for one in (x, y)]
     new = [pick(fit.reconstruction, one.place, axis=1) for one in (x, y)]
+    few, ids = len(fit.sheet) <= _MOST_SEGMENTS, fit.sheet_ids
     marks = [
-        Segments(*old, *new, color="faint") if len(fit.sheet) <= _MOST_SEGMENTS else None,
-        Points(*old, color="muted", ids=fit.sheet_ids, symbol="ring", name="original"),
-        Points(
-            *new,
-            ids=fit.sheet_ids,
-            coloring=colors,
-            name="reconstruction",
-        ),
+        Segments(*old, *new, color="faint", coloring=groups) if few else None,
+        Points(*old, color="muted", coloring=groups, ids=ids, symbol="ring", name="original"),
+        Points(*new, ids=ids, coloring=colors, name="reconstruction"),
     ]
     title = "Original and reconstruction" + f", {len(fit.sheet):,} sampled rows" * (not complete)
     across, up = (Axis(one.name, span(one.limits, own)) for one, own in ((x, new[0]), (y, new[1])))

@@ -63,8 +63,14 @@ class Tables:
         formats: str | list[str] = as_typed(head_rows.ravel(), self.spreads.max())
         if not self.sample.table.image_shape:
             formats = [as_typed(*pair) for pair in zip(head_rows.T, self.spreads, strict=True)]
-        tags = None if labels is None else [_tag(label) for label in labels[fit.sheet]]
-        return self.by_row("X", "Data X", fit.data, fit.names, format=formats, tags=tags)
+        tags = label = None
+        if labels is not None:
+            tags = [_tag(one) for one in labels[fit.sheet]]
+            exact = ["" if one is None or one != one else str(one) for one in labels[fit.sheet]]
+            label = (self.sample.table.label_name or "label", exact)
+        return self.by_row(
+            "X", "Data X", fit.data, fit.names, format=formats, tags=tags, label=label
+        )
 
     @cached_property
     def stats(self) -> Grid:

@@ -77,7 +77,7 @@ def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
         dots = ax.scatter(x[order], y[order], (1.5 * radius) ** 2, zorder=2, **style)
         if names:
             # One collection with a shape for each point, since each collection is a layer.
-            markers = map(MarkerStyle.scaled, map(MarkerStyle, _SHAPES), _SCALES)
+            markers = map(MarkerStyle.scaled, map(MarkerStyle, _SHAPES), _SCALES, strict=True)
             shapes = [one.get_path().transformed(one.get_transform()) for one in markers]
             dots.set_paths([shapes[code % len(shapes)] for code in codes[order]])
     if mark.ids is not None and state.get("row") is not None:

@@ -1,10 +1,8 @@
 """The SVD of a small matrix, written out."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_widgets.core.svd import SVDResult
 from pca_widgets.views.scene import Box, Chart, Grid, Number, Source, Sum, Trace
@@ -14,8 +12,8 @@ from pca_widgets.views.words import as_typed, fixed, number, numbered
 K = control("rank")
 #: In pixels: a table's row, all of it but its rows, and a chart. A table of more rows scrolls.
 _ROW, _HEAD, _CHART, _MOST_ROWS = 21, 60, 190, 10
-#: The room for tables side by side in a notebook of ordinary width.
-_WIDTH = 790
+#: The room for tables side by side in a notebook of ordinary width, and for a table's names.
+_WIDTH, _NAMES = 790, 34
 
 
 def written_out(result: SVDResult, spectrum: Chart) -> Box:
@@ -69,10 +67,11 @@ def written_out(result: SVDResult, spectrum: Chart) -> Box:
         "R", "Residual", a - approximation, rows, columns,
         format=spec, heat=reach, shape=pick(norms, K),
     )  # fmt: skip
+    # Room goes by the shape alone. If an edit moved the tables, the next one would be lost.
     widths = {
-        "A": _width(a, matrix.format), "U": _width(u, ".3f"), "S": _width(sigma, ".4g"),
-        "V": _width(vt, ".3f"), "Ak": max(250, _width(a, spec)),
-        "R": max(210, _width(-abs(a), spec)),
+        "A": _NAMES + 42 * width, "U": _NAMES + 54 * m, "S": _NAMES + 48 * m,
+        "V": _NAMES + 54 * width, "Ak": max(250, _NAMES + 50 * width),
+        "R": max(210, _NAMES + 50 * width),
     }  # fmt: skip
 
     def needs(band: list[Grid | Chart]) -> list[int]:
@@ -88,12 +87,6 @@ def written_out(result: SVDResult, spectrum: Chart) -> Box:
     bands = next(fitting, layouts[-1])
     heights = [max(map(_height, band)) for band in bands]
     return Box("column", [Box("row", band, needs(band)) for band in bands], heights)
-
-
-def _width(values: NDArray[Any], spec: str) -> int:
-    """About how many pixels a table of such numbers needs."""
-    letters = max(len(number(value, spec)) for value in values[:_MOST_ROWS].flat)
-    return int(32 + values.shape[1] * (12 + 7.5 * letters))
 
 
 def _height(panel: Grid | Chart) -> int:

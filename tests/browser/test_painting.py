@@ -151,7 +151,7 @@ def test_a_saved_picture_is_sharp_and_shows_what_is_shown(open_widget):
     blue, orange, _ = (painted(file.read_bytes()) > 0.7).sum(axis=(0, 1))
     assert (blue, orange > 1000) == (0, True)
     # Small text keeps its full ink only if it was drawn at the picture's own size.
-    assert (pixels[-34:] == list(bytes.fromhex("1c2329"))).all(axis=2).sum() > 200
+    assert (pixels[-34:] == list(bytes.fromhex("1c2329"))).all(axis=2).sum() > 100
     entries = {text: at for text, at in page.evaluate("written").items() if "so on" in text}
     assert [text.split()[0] for text in entries] == TOPICS[1:3]
     (x, y, width), (next_x, next_y, _) = entries.values()

@@ -18,12 +18,12 @@ MOUNTED = """new Promise((done) => {
   const look = () => (document.querySelector(".pw figure") ? done(null) : setTimeout(look, 20));
   look();
 })"""
-#: For each table, the share of its room that is filled with numbers.
-FILLED = """[...document.querySelectorAll(".pw-scroll")].map((scroller) => {
+#: For each table, the pixels of its room that lie empty below its numbers. A row has 21.
+EMPTY = """[...document.querySelectorAll(".pw-scroll")].map((scroller) => {
   const room = scroller.getBoundingClientRect();
   const cells = [...scroller.querySelectorAll("td[data-i]")].filter((cell) => cell.textContent);
   const bottom = Math.max(room.top, ...cells.map((cell) => cell.getBoundingClientRect().bottom));
-  return (bottom - room.top) / scroller.clientHeight;
+  return room.top + scroller.clientHeight - bottom;
 })"""
 #: For each picture, how many colours it has.
 COLOURS = """[...document.querySelectorAll(".pw-area canvas")].map((c) => new Set(
@@ -75,7 +75,7 @@ def first_row(window, key):
 
 
 def assert_drawn(window, where=None):
-    assert min(window.evaluate(FILLED), default=1) > 0.9, where
+    assert max(window.evaluate(EMPTY), default=0) < 21, where
     assert min(window.evaluate(COLOURS)) > 10, where
 
 
@@ -96,7 +96,7 @@ def test_the_slider_and_a_click_on_a_cell(window, show):
     assert first_row(window, "T") == pytest.approx(u[0] * s * signs, abs=6e-3)
     click(window, '[data-key=T] [data-i="0"][data-j="0"]')
     assert texts(window, ".pw-sums")[0].endswith("= −2.684")
-    assert min(window.evaluate(FILLED)) > 0.9
+    assert max(window.evaluate(EMPTY)) < 21
 
 
 @pytest.mark.parametrize("copies", [1, 10, 100])

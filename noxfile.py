@@ -122,8 +122,10 @@ def lab(session: nox.Session) -> None:
     if not (folder / "start.ipynb").exists():  # One that is there may hold a student's work.
         session.run("jupytext", "--output", str(folder / "start.ipynb"), ".config/start.md")
     session.chdir(folder)
+    # These defaults make it save the widgets with the notebook; a user's own settings still win.
+    defaults = f"--LabApp.app_settings_dir={ROOT / '.config' / 'jupyterlab'}"
     # Containers run everything as root, which Jupyter refuses unless it is told.
-    session.run("jupyter", "lab", "start.ipynb", "--allow-root", *session.posargs)
+    session.run("jupyter", "lab", "start.ipynb", "--allow-root", defaults, *session.posargs)
 
 
 @nox.session(default=False)

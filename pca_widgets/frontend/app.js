@@ -1,5 +1,6 @@
 // One view of a widget: its root element, its theme, and when it is drawn.
-import { h } from "./dom.js";
+import { callButton } from "./call.js";
+import { h, setText } from "./dom.js";
 import { connect } from "./store.js";
 import { readTheme, watchTheme } from "./theme.js";
 import { resolver } from "./values.js";
@@ -14,6 +15,9 @@ export function mount(build) {
     const life = new AbortController();
     const root = h("div", { class: "pw", role: "group", "data-lm-suppress-shortcuts": true });
     const alert = h("p", { class: "pw-alert", role: "alert", hidden: true });
+    const waiting = h("p", { class: "pw-waiting", role: "status", hidden: true });
+    /** @type {Messages} */
+    const words = model.get("_messages");
     let [wanted, drawnThisFrame, said] = [false, false, ""];
 
     // The first change in a frame is drawn at once. Any more wait for the next frame, and only
@@ -32,12 +36,15 @@ export function mount(build) {
       const message = said || store.get("_error") || "";
       if (alert.textContent !== message) alert.textContent = message;
       alert.hidden = !message;
+      waiting.hidden = !store.waiting.length;
+      setText(waiting, waiting.hidden ? "" : words.waiting);
       update();
     }
 
-    const store = connect(model, () => {
-      said = "";
-      render();
+    const store = connect(model, {
+      changed: () => app.say(""),
+      redraw: render,
+      lost: (dropped) => app.say(dropped ? `${words.not_made} ${words.gone}` : words.gone),
     });
     el.append(h("div", { class: "pw-host" }, root));
     /** @type {App} */
@@ -56,7 +63,12 @@ export function mount(build) {
       },
     };
     const update = build(app, life.signal);
-    root.append(alert);
+    root.querySelector(".pw-top")?.append(callButton(app));
+    root.append(waiting, alert);
+    // JupyterLab takes Enter and the arrows for its own, unless the focused element itself says no.
+    root.addEventListener("focusin", ({ target }) => {
+      if (target instanceof HTMLElement) target.dataset.lmSuppressShortcuts = "true";
+    });
     alert.title = "Click to dismiss";
     alert.addEventListener("click", () => {
       app.say("");

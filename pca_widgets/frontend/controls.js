@@ -1,14 +1,16 @@
 // The controls of `views/controls.py`, as native inputs.
-import { button, children, h, setText, watcher } from "./dom.js";
+import { button, children, h, setText } from "./dom.js";
 import { thousands } from "./format.js";
+import { change, waits, wanted } from "./kernel.js";
+import { checklist, menu, segments } from "./menus.js";
 import { flat } from "./tensor.js";
 
-/** @typedef {(app: App) => Part} Maker */
+/** `typed` is the field of the row's Entry, if it has one. @typedef {(app: App, typed: HTMLInputElement) => Part} Maker */
 
 /** @type {Maker} */
 function slider({ store, root }) {
-  // JupyterLab looks for this attribute before it takes the arrow keys.
-  const input = h("input", { type: "range", "data-lm-suppress-shortcuts": true });
+  const input = h("input", { type: "range" });
+  const limit = h("small", { class: "pw-limit" });
   const [label, readout] = [h("span"), h("span", { class: "pw-readout" })];
   /** @type {Value} */
   let spec;
@@ -27,14 +29,23 @@ function slider({ store, root }) {
     if (input.isConnected && name === spec.name) move(nearest(value));
   });
   return {
-    el: h("div", { class: "pw-slider" }, h("label", {}, label, input), readout),
+    el: h("div", { class: "pw-slider" }, h("label", {}, label, input), readout, limit),
     update(next) {
       spec = next;
       setText(label, spec.label);
       setText(readout, spec.readout);
       input.ariaLabel = spec.label;
       input.min = spec.low;
-      input.max = store.live ? spec.high : (spec.sent ?? spec.high);
+      const last = store.live ? spec.high : Math.min(spec.high, spec.sent ?? spec.high);
+      input.max = last;
+      limit.hidden = last === spec.high;
+      setText(
+        limit,
+        limit.hidden ? "" : store.get("_messages").slider_stops.replace("{}", thousands(last)),
+      );
+      input.ariaDescription = limit.textContent || null;
+      // The kernel stopped before it could send this position.
+      if (store.gone && !limit.hidden && store.get(spec.name) > last) move(last);
       input.value = String(nearest(store.get(spec.name)));
       input.ariaValueText = spec.readout || null;
     },
@@ -46,123 +57,56 @@ function toggle({ store }) {
   const [input, text] = [h("input", { type: "checkbox" }), h("span")];
   return {
     el: h("label", {}, input, text),
-    update({ name, label }) {
+    update({ name, label, kernel }) {
       setText(text, label);
-      input.checked = store.get(name);
-      input.onchange = () => store.set({ [name]: input.checked });
+      input.checked = wanted(store, name);
+      input.onchange = () => change(store, { [name]: input.checked }, kernel);
     },
   };
 }
 
-/** @param {App} app @param {Value} spec @param {Value} value */
-function choose({ store, resolve }, { name, then }, value) {
-  const following = then.map((/** @type {Value[]} */ [trait, next]) => [
-    trait,
-    resolve(next, { [name]: value }),
-  ]);
-  store.set({ [name]: value, ...Object.fromEntries(following) });
-}
-
-/** A select's [value, label] pairs, and its present value. @param {App} app @param {Value} spec @returns {[[Value, string][], Value]} */
-function options({ store }, { name, values, labels, sent, shown }) {
-  const all = values.map((/** @type {Value} */ value, /** @type {number} */ i) => [
-    value,
-    labels?.[i] ?? String(value),
-  ]);
-  const offered =
-    store.live || !sent
-      ? all
-      : all.filter((/** @type {Value[]} */ [value]) => sent.includes(value));
-  return [offered, shown ?? store.get(name)];
+/** Sends an action with the typed text, which is cleared once it is accepted. @param {Store} store @param {string} action @param {HTMLInputElement} typed @param {object} [content] */
+async function submit(store, action, typed, content) {
+  const text = typed.value;
+  if ((await store.ask(action, { ...content, text })) && typed.value === text) typed.value = "";
 }
 
 /** @type {Maker} */
-function menu(app) {
-  const [select, text, changed] = [h("select"), h("span"), watcher()];
-  return {
-    el: h("label", {}, text, select),
-    update(spec) {
-      const [offered, value] = options(app, spec);
-      setText(text, spec.label);
-      select.ariaLabel = spec.label;
-      if (changed(...offered.flat())) {
-        select.replaceChildren(...offered.map(([, label]) => h("option", {}, label)));
-      }
-      select.selectedIndex = offered.findIndex(([other]) => other === value);
-      select.onchange = () => choose(app, spec, offered[select.selectedIndex][0]);
-    },
-  };
-}
-
-/** @type {Maker} */
-function segments(app) {
-  const [el, changed] = [h("div", { class: "pw-segments", role: "group" }), watcher()];
-  return {
-    el,
-    update(spec) {
-      const [offered, value] = options(app, spec);
-      el.ariaLabel = spec.label;
-      if (changed(...offered.flat())) {
-        el.replaceChildren(
-          ...offered.map(([one, label]) => button(label, () => choose(app, spec, one))),
-        );
-      }
-      for (const [i, [one]] of offered.entries())
-        el.children[i].ariaPressed = String(one === value);
-    },
-  };
-}
-
-/** @type {Maker} */
-function checklist({ store }) {
-  const [summary, list, changed] = [h("summary"), h("div"), watcher()];
-  const el = h("details", { class: "pw-checklist" }, summary, list);
-  /** @type {HTMLInputElement[]} */
-  let boxes = [];
-  el.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") el.open = false;
-  });
-  return {
-    el,
-    update({ name, label, values }) {
-      /** @type {string[]} */
-      const all = values;
-      const ticked = new Set(store.get(name));
-      setText(summary, `${label} (${thousands(ticked.size)} of ${thousands(all.length)})`);
-      if (changed(...all)) {
-        boxes = all.map(() => h("input", { type: "checkbox" }));
-        list.replaceChildren(...boxes.map((box, i) => h("label", {}, box, all[i])));
-      }
-      for (const [i, box] of boxes.entries()) box.checked = ticked.has(all[i]);
-      list.onchange = () => store.set({ [name]: all.filter((_, i) => boxes[i].checked) });
-    },
-  };
-}
-
-/** @type {Maker} */
-function action({ store }) {
+function action({ store }, typed) {
   const el = h("button", { type: "button" });
+  /** @param {Value} spec */
+  function press(spec) {
+    if (waits(store, spec)) return;
+    if (!spec.action) return change(store, Object.fromEntries(spec.sets), spec.kernel);
+    // A busy kernel hears of a moved control later than of this, so the values go along.
+    const content = Object.fromEntries(
+      spec.sends.map((/** @type {string} */ name) => [name, store.get(name)]),
+    );
+    if (spec.needs) content[spec.needs] = Int32Array.from(store.get(spec.needs));
+    if (spec.takes_text) submit(store, spec.action, typed, content);
+    else store.send(spec.action, content);
+  }
   return {
     el,
     update(spec) {
       setText(el, spec.label);
       el.ariaPressed = spec.pressed === null ? null : String(spec.pressed);
-      el.onclick = () =>
-        spec.action ? store.send(spec.action) : store.set(Object.fromEntries(spec.sets));
+      el.onclick = () => press(spec);
     },
   };
 }
 
 /** @type {Maker} */
-function entry({ store }) {
-  const [input, text] = [h("input", { type: "text", size: 9 }), h("span")];
+function entry({ store }, typed) {
+  const text = h("span");
   return {
-    el: h("label", {}, text, input),
+    el: h("label", {}, text, typed),
     update(spec) {
       setText(text, spec.label);
-      input.placeholder = spec.hint;
-      input.onkeydown = ({ key }) =>
-        key === "Enter" && store.send(spec.action, { text: input.value });
+      typed.placeholder = spec.hint;
+      typed.onkeydown = ({ key }) => {
+        if (key === "Enter") submit(store, spec.action, typed);
+      };
     },
   };
 }
@@ -182,19 +126,22 @@ function progress() {
 /** @type {Maker} */
 function find(app) {
   const input = h("input", { type: "search" });
-  input.addEventListener("change", () => {
-    const wanted = input.value.trim().toLowerCase();
-    if (!app.rows || !wanted) return;
+  function search() {
+    const sought = input.value.trim().toLowerCase();
+    if (!app.rows || !sought) return;
     const names = (app.rows.names ?? []).map((name) => name.toLowerCase());
     const places = [
-      names.indexOf(wanted),
-      names.findIndex((name) => name.includes(wanted)),
-      app.rows.ids.data.indexOf(Number(wanted.replace(/^row/, ""))),
+      names.indexOf(sought),
+      names.findIndex((name) => name.includes(sought)),
+      app.rows.ids.data.indexOf(Number(sought.replace(/^row/, ""))),
     ];
     const place = places.find((one) => one >= 0);
     if (place === undefined) app.say(`No row that is drawn has “${input.value}” in its name.`);
     else app.store.set({ row: app.rows.ids.data[place] });
-  });
+  }
+  input.addEventListener("change", search);
+  // Enter gives no change event if the text is the same as at the last search.
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && search());
   return {
     el: input,
     update({ label }) {
@@ -209,12 +156,12 @@ function upload(app) {
   const open = button("", () => input.click());
   return {
     el: h("span", {}, open, input),
-    update({ label, most, refusal }) {
+    update({ label, most, refusal, action }) {
       setText(open, label);
       input.onchange = async () => {
         const [file] = input.files ?? [];
         if (file?.size > most) app.say(`${file.name} ${refusal}`);
-        else if (file) app.store.send("open", { name: file.name }, [await file.arrayBuffer()]);
+        else if (file) app.store.send(action, { name: file.name }, [await file.arrayBuffer()]);
         input.value = "";
       };
     },
@@ -237,13 +184,22 @@ const MAKERS = {
 /** A row of controls. @param {App} app @param {string} className @returns {Part<Value[]>} */
 export function controls(app, className) {
   const el = h("div", { class: className });
+  const typed = h("input", { type: "text", size: 9 });
   const place = children(
     el,
-    (spec) => (spec.buttons ? segments : MAKERS[spec.kind])(app),
+    (spec) => (spec.buttons ? segments : MAKERS[spec.kind])(app, typed),
     (spec, i) => `${spec.kind} ${spec.name ?? spec.action ?? i}`,
   );
   /** @param {Value} spec */
   const offered = (spec) =>
     spec && (app.store.live || !spec.kernel) && (!spec.needs || app.store.get(spec.needs)?.length);
-  return { el, update: (specs) => place(specs.filter(offered)) };
+  return {
+    el,
+    update(specs) {
+      const shown = specs.filter(offered);
+      for (const [i, part] of place(shown).entries()) {
+        part.el.classList.toggle("pw-waits", waits(app.store, shown[i]));
+      }
+    },
+  };
 }

@@ -1,4 +1,5 @@
 // Under the panels: the sentence or the traced sum, the formula and the NumPy line.
+import { copyButton } from "./clipboard.js";
 import { button, h, setText, watcher } from "./dom.js";
 import { traceLines } from "./trace.js";
 
@@ -11,16 +12,7 @@ export function footer(app, untrace, beside) {
   const traced = h("div", { class: "pw-trace" }, sums, button("×", untrace, "Close the trace"));
   const formula = h("div", { class: "pw-formula", tabindex: 0 });
   const code = h("code");
-  const copy = button("Copy", async () => {
-    try {
-      await navigator.clipboard.writeText(code.textContent ?? "");
-      setText(copy, "Copied");
-      setTimeout(() => setText(copy, "Copy"), 1200);
-    } catch {
-      getSelection()?.selectAllChildren(code);
-      app.say("This page may not use the clipboard. The code is selected: press Ctrl+C.");
-    }
-  });
+  const copy = copyButton(app, "Copy", () => code.textContent ?? "");
   const listing = h("div", { class: "pw-code" }, h("div", { tabindex: 0 }, code), copy);
   const recipe = h("div", { class: "pw-recipe" }, formula, listing);
   const [newFormula, newTrace] = [watcher(), watcher()];

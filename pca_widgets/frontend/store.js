@@ -1,4 +1,6 @@
-// The one file that touches the widget's model.
+// A widget's traits and scene, as the views read and set them.
+import { kernelLine } from "./kernel.js";
+import { savedNotebook } from "./lab.js";
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => Data>} */
 const ARRAYS = {
@@ -75,8 +77,27 @@ function positions(sent) {
   return rows;
 }
 
-/** @param {Model} model @param {() => void} changed @returns {Store} */
-export function connect(model, changed) {
+/**
+ * @param {Model} model @param {{changed(): void, redraw(): void, lost(dropped: boolean): void}} on
+ * `changed` is for a trait, and `redraw` for the state of the kernel.
+ * @returns {Store}
+ */
+export function connect(model, on) {
+  const line = kernelLine(model, {
+    changed: on.redraw,
+    lost: on.lost,
+    heard(answer) {
+      notebook?.heard(answer);
+      if (answer.action !== "unsaved") return;
+      Object.assign(fromKernel, answer.values);
+      on.redraw();
+    },
+  });
+  const notebook = savedNotebook(model, line);
+  function changed() {
+    notebook?.changed();
+    on.changed();
+  }
   /** @type {{sent?: object, scene?: Value}} */
   let last = {};
   /** What the scene shows only while a kernel runs. @type {Record<string, Value>} */
@@ -87,11 +108,19 @@ export function connect(model, changed) {
     if (unsaved === undefined) return;
     clearTimeout(unsaved);
     unsaved = undefined;
-    model.save_changes();
+    if (!line.gone) model.save_changes();
   }
   /** @type {Store} */
   const store = {
-    live: false,
+    get live() {
+      return line.live;
+    },
+    get gone() {
+      return line.gone;
+    },
+    get waiting() {
+      return line.waiting;
+    },
     scene() {
       const sent = model.get("_scene");
       if (sent !== last.sent) {
@@ -114,26 +143,22 @@ export function connect(model, changed) {
       // A message sets the host and the kernel to work, which should wait until this frame is drawn.
       unsaved ??= setTimeout(save, 30);
     },
-    send(action, content, buffers) {
+    ask(action, content, buffers) {
       save();
-      model.send({ action, ...content }, undefined, buffers);
+      return line.ask(action, content, buffers);
     },
+    send: (...message) => store.ask(...message),
     close() {
       save();
       for (const event of events) model.off(event, changed);
-      model.off("msg:custom", answered);
+      notebook?.close();
+      line.close();
     },
   };
-  /** @param {Value} [message] */
-  function answered(message) {
-    if (message?.action === "unsaved") Object.assign(fromKernel, message.values);
-    store.live = true;
-    changed();
-  }
   const traits = ["_scene", "_bulk", "_error", ...model.get("_names")];
   const events = traits.map((name) => `change:${name}`);
   for (const event of events) model.on(event, changed);
-  model.on("msg:custom", answered);
-  store.send("hello");
+  line.tell({ action: "hello" });
+  notebook?.changed(); // The cell may have moved a control after it showed the widget.
   return store;
 }

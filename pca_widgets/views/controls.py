@@ -1,6 +1,7 @@
 """What the user can set. ``name`` is the widget's trait; every other field may be an `Expr`.
 
-A control with ``kernel=True`` is offered only where a kernel answers.
+A control with ``kernel=True`` is offered only where a kernel answers, and shows that it waits
+until the kernel has made its change.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -12,7 +13,7 @@ from pca_widgets.views.values import Value
 class Slider:
     """A range of whole numbers, or of positions among ``values``.
 
-    Without a kernel it stops at ``sent``, if that is given.
+    Without a kernel it stops at ``sent``, if that is given, and says so.
     """
 
     name: str
@@ -71,7 +72,9 @@ class Checklist:
 class Button:
     """Sets the (trait, value) pairs in ``sets``, or sends ``action`` to the kernel.
 
-    It is offered only while the trait ``needs``, if given, holds something.
+    It is offered only while the trait ``needs``, a list of rows, holds something. The action
+    carries those rows, the traits in ``sends`` and, with ``takes_text``, the text of the `Entry`
+    in its row.
     """
 
     label: Value
@@ -80,6 +83,8 @@ class Button:
     action: Value = None
     pressed: Value = None
     needs: Value = None
+    sends: Value = ()
+    takes_text: Value = False
     kernel: Value = False
 
 
@@ -118,3 +123,4 @@ class Upload:
     most: Value
     refusal: Value
     kernel: Value = True
+    action: Value = "open"

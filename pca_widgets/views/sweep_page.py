@@ -57,8 +57,10 @@ def _tools(view: SweepView, activity: Activity) -> list[Value]:
     tools: list[Value] = []
     if len(view.stops) < result.max_components:
         tools.append(Entry("Add components", "refine", hint="10-24, 30"))
-    if any(around(view.stops, k) for k in view.stops):
-        tools.append(Button("Refine here", action="around", kernel=True))
+        refine = Button(
+            "Refine here", action="around", sends=["n_components"], takes_text=True, kernel=True
+        )
+        tools.append(refine)
     if not result.baselines and not result.pending:
         tools.append(Button("Score without PCA", action="baseline", kernel=True))
     if result.pending:

@@ -57,6 +57,19 @@ class Analysis:
             self._samples[standardize] = Sample(result.with_signs(flips) if flips else result)
         return self._samples[standardize]
 
+    def visible(
+        self, rows: list[int], standardize: bool, color: str | None, hidden: list[str]
+    ) -> list[int]:
+        """Those of the rows that are in none of the ``hidden`` groups of the column ``color``."""
+        if not (rows and hidden and color):
+            return rows
+        sample = self.sample(standardize)
+        groups = sample.coloring(color)
+        codes = [code for code, name in enumerate(groups.names or ()) if name in hidden]
+        hidden_rows = sample.ids[np.isin(groups.codes, codes)]
+        kept: list[int] = np.setdiff1d(rows, hidden_rows).tolist()
+        return kept
+
     def refit(
         self, features: list[str], label: str | None, left_out: list[int], standardize: bool
     ) -> Analysis:
@@ -73,7 +86,10 @@ class Analysis:
             positions = (
                 np.arange(table.values.shape[0]) if table.positions is None else table.positions
             )
-            if np.isin(positions, left_out, invert=True).sum() < 2:
+            # Rows that these features lack a value for are no help.
+            same = features == self.columns[0]
+            usable = np.union1d(self.result.positions, self.left_out) if same else positions
+            if np.isin(usable, left_out, invert=True).sum() < 2:
                 raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
             note = notes.rows_left_out(len(left_out))
             table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import astuple
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,8 +18,10 @@ from pca_widgets.data.output import PAGE, write_text
 from pca_widgets.render import script
 from pca_widgets.render.buffers import bundle, pack
 from pca_widgets.render.page import page
+from pca_widgets.views.messages import MESSAGES
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.values import State, carries, resolve
+from pca_widgets.widgets.call import Call
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -94,6 +97,7 @@ class SceneWidget(anywidget.AnyWidget):
     _styles: ClassVar[tuple[str, ...]] = ()
 
     _opened = False
+    _last_still: tuple[Any, dict[str, str]] | None = None
 
     _esm = traitlets.Unicode().tag(sync=True)
     _css = traitlets.Unicode().tag(sync=True)
@@ -101,10 +105,19 @@ class SceneWidget(anywidget.AnyWidget):
     _bulk = traitlets.Dict().tag(sync=True)
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _error = traitlets.Unicode().tag(sync=True)
+    _call = traitlets.Dict().tag(sync=True)
+    _messages = traitlets.Dict(MESSAGES).tag(sync=True)
 
     def _build(self) -> Scene:
         """The scene, carrying at least what the controls now ask for."""
         raise NotImplementedError
+
+    def _make_call(self) -> Call:
+        """The call that makes this widget again. It may change only when the scene does."""
+        raise NotImplementedError
+
+    def _set_in_view(self, in_view: bool) -> None:
+        """Hear that a view is open, or that one has closed; any other then says that it is open."""
 
     def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
         """Do what a button or a form in the browser asks."""
@@ -135,6 +148,8 @@ class SceneWidget(anywidget.AnyWidget):
         """Build and send a scene. Arrays of other data never stay behind in the saved state."""
         self._shown = self._build()
         text, arrays, self._unsaved = pack(self._shown)
+        self._shown_call = self._make_call()
+        self._unsaved["_origin"] = astuple(self._shown_call.origin)  # A folder's name is private.
         in_bulk = dict(self._bulk.get("ends", ()))
         new = {key: content for key, content in arrays.items() if key not in in_bulk}
         if self._opened:
@@ -143,11 +158,11 @@ class SceneWidget(anywidget.AnyWidget):
             if not same_data or sum(map(len, new.values())) > _LARGEST_PATCH:
                 self._bulk, new = bundle(arrays), {}
             self._scene = {"json": text, "arrays": bundle(new)}
+            self._call = self._shown_call.template()
 
     def _send_unsaved(self) -> None:
         """Send what the scene shows only while a kernel runs. No host saves a message."""
-        if self._unsaved:
-            self.send({"action": "unsaved", "values": self._unsaved})
+        self.send({"action": "unsaved", "values": self._unsaved})
 
     def _current(self) -> Scene:
         if not carries(self._shown, self._controls()):
@@ -170,16 +185,54 @@ class SceneWidget(anywidget.AnyWidget):
             self._error = ""
 
     def _hear(self, _: object, content: dict[str, Any], buffers: list[Any]) -> None:
-        if content.get("action") == "hello":
-            self._send_unsaved()
-            self.send({"action": "hello"})  # The browser now offers what needs a kernel.
-            return
+        """Answer every message, whatever comes of it: a control may be waiting."""
+        action = content["action"]
+        answer = {"action": action, "request": content.get("request")}
         try:
-            self._act(content["action"], content, buffers)
+            if action == "hello":
+                self._send_unsaved()
+                self._set_in_view(True)
+            elif action == "bye":
+                self._set_in_view(False)
+            elif action == "still":
+                answer["still"] = self._still()
+            elif action != "ping":
+                answer["done"] = self._obey(action, content, buffers)
+        finally:
+            self.send(answer)
+
+    def _obey(self, action: str, content: dict[str, Any], buffers: list[Any]) -> bool:
+        """Do what the browser asks, or else say there why not."""
+        for name in reversed(content.get("arrays", ())):
+            content[name] = np.frombuffer(buffers.pop(), "<i4").tolist()
+        try:
+            if action == "set":
+                with self.hold_sync(), self.hold_trait_notifications():
+                    for name in content["changes"].keys() & self._names:
+                        setattr(self, name, content["changes"][name])
+            else:
+                self._act(action, content, buffers)
         except ValueError as error:
             self._error = str(error)
+        except Exception as error:
+            self._error = f"{MESSAGES['not_made']} {error!r}"
+            raise
         else:
             self._error = ""
+        return not self._error
+
+    def to_call(self) -> str:
+        """The call that makes this widget again, with the present choices.
+
+        The button **Copy as code** copies the same text. It leaves out whatever has its default.
+
+        Returns
+        -------
+        str
+            One Python expression, for use after ``import pca_widgets as pw``. Data from a file is
+            named by its path. Any other object stands as a variable, such as ``data``.
+        """
+        return self._make_call().text(self._controls(), private=True)
 
     def plot(self) -> Figure:
         """A matplotlib figure of what the widget now shows."""
@@ -212,9 +265,17 @@ class SceneWidget(anywidget.AnyWidget):
         }
         return write_text(path, page(scene.title, state, self._png()), PAGE)
 
+    def _still(self) -> dict[str, str]:
+        """A picture and a text of the present state, by their media types."""
+        page, call = self._page(), self._shown_call.text(self._controls())
+        text = f"{self!r}\n{page.sentence}\n{call}"
+        key = (self._scene, text)
+        if self._last_still is None or self._last_still[0] != key:
+            picture = base64.b64encode(self._png()).decode()
+            self._last_still = key, {"image/png": picture, "text/plain": text}
+        return self._last_still[1]
+
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The live widget, with a picture and a text for viewers that run no widgets."""
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        data["image/png"] = base64.b64encode(self._png()).decode()
-        data["text/plain"] = f"{self!r}\n{self._page().sentence}"
-        return data, metadata
+        return data | self._still(), metadata

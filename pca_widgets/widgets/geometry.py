@@ -21,7 +21,8 @@ from pca_widgets.views.geometry_measures import VIEWS, direction, frame_for, mea
 from pca_widgets.views.geometry_words import script
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.values import State
-from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced
+from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
+from pca_widgets.widgets.call import Call, Origin, given, keywords
 
 MAX_POINTS = 2000
 
@@ -50,8 +51,12 @@ class GeometryWidget(SceneWidget):
     standardize : bool, default False
         Start from the columns' z-scores. They are not scaled again when a point moves.
     missing : {"drop", "mean", "error"}, default "drop"
-    angle, trial, components, regression, centered, view
-        Where the controls start.
+    angle, trial, components, regression, centered, view, hidden, points
+        Where the controls start. `reset` goes back to the data's own points.
+    rows : sequence of int, optional
+        For each of ``points``, the row of the data that it began as, from 1; 0 if it was added.
+    heading : float, optional
+        PC1 takes the sign that points nearer to this angle, in degrees.
 
     Attributes
     ----------
@@ -111,7 +116,16 @@ class GeometryWidget(SceneWidget):
         regression: bool = False,
         centered: bool = True,
         view: str = "original",
+        hidden: Any = (),
+        points: Any = None,
+        rows: Any = None,
+        heading: float | None = None,
     ) -> None:
+        self._origin = Origin.of(data)
+        options = given(features=features, label=label)
+        options |= {"standardize": True} if standardize else {}
+        options |= {"missing": missing} if missing != "drop" else {}
+        self._arguments = [self._origin.public] * (data is not None) + keywords(options)
         ddof = None
         if isinstance(data, PCAResult):
             data, standardize, ddof = data.table, standardize or data.standardize, data.ddof
@@ -128,7 +142,8 @@ class GeometryWidget(SceneWidget):
             "_frame": frame_for(self._table.values),
         }
         shown = {"trial": trial, "components": components, "regression": regression}
-        super().__init__(**self._start, **shown, angle=angle, centered=centered, view=view)
+        start = self._start | _edited(self._start, points, rows, heading)
+        super().__init__(**start, **shown, angle=angle, centered=centered, view=view, hidden=hidden)
 
     @property
     def result(self) -> PCAResult:
@@ -210,6 +225,13 @@ class GeometryWidget(SceneWidget):
     def _build(self) -> Scene:
         return geometry_scene(self._table, self._start, MAX_POINTS)
 
+    def _make_call(self) -> Call:
+        names = ("angle", "trial", "components", "regression", "centered", "view", "hidden")
+        defaults = {name: self.trait_defaults(name) for name in names}
+        defaults |= {name: self._start[name] for name in ("points", "_rows", "_heading")}
+        once = {"points": {"_rows": None}}  # Without them, the rows would have to be guessed.
+        return Call("pw.GeometryWidget", self._origin, self._arguments, defaults, once)
+
     def __repr__(self) -> str:
         return f"GeometryWidget({len(self.points):,} points, angle={self.angle:g})"
 
@@ -264,6 +286,25 @@ def _as_points(value: Any) -> tuple[tuple[float, ...], ...]:
     if np.ptp(points, axis=0).max() < 1e-150:
         raise BadValueError("points are all in one place. PCA needs at least two that differ.")
     return tuple(map(tuple, points.tolist()))
+
+
+def _edited(start: dict[str, Any], points: Any, rows: Any, heading: Any) -> dict[str, Any]:
+    """The traits that differ from ``start`` when the widget opens on edited points."""
+    points = start["points"] if points is None else _as_points(points)
+    if rows is None:
+        rows = _matched(points, start["points"], start["_rows"])
+    elif np.shape(rows) != (len(points),):
+        raise BadValueError(f"rows must hold one number for each of the {len(points):,} points.")
+    if heading is None:
+        heading = start["_heading"]
+    elif not (isinstance(heading, Real) and np.isfinite(float(heading))):
+        raise BadValueError(f"heading must be a number of degrees; got {heading!r}.")
+    return {
+        "points": points,
+        "_rows": tuple(whole("Each of rows", row, 0, len(start["points"])) for row in rows),
+        "_heading": float(heading),
+        "_frame": frame_for(np.array(points)),
+    }
 
 
 def _matched(new: Any, old: Any, rows: tuple[int, ...]) -> tuple[int, ...]:

@@ -17,6 +17,8 @@ from pca_widgets.views.pca.stages import pca_scene
 from pca_widgets.views.scene import Scene
 from pca_widgets.widgets.analysis import Analysis, flips_in
 from pca_widgets.widgets.base import BadValueError, refusing
+from pca_widgets.widgets.call import Call, Origin, given
+from pca_widgets.widgets.pca_call import Beginning, pca_call
 from pca_widgets.widgets.pca_traits import PCATraits
 
 _MOST_NEW_CELLS = 1_000_000
@@ -80,19 +82,28 @@ class PCAWidget(PCATraits):
         self._history: list[list[int]] = []
         self._adopting = False
         self._kept: tuple[Any, PCAResult] | None = None
+        origin = Origin.of(model if hasattr(data, "get_params") else data)
+        if isinstance(data, PCAResult):  # Unlike the result, its table can take other columns.
+            origin = Origin("result.table", "result.table")
+        self._beginning = Beginning(origin, given(**columns), self._analysis.columns)
         result = self._analysis.result
-        m = len(result.eigenvalues)
+        left_out = np.flatnonzero(self._mask("left_out", traits.pop("left_out", []))).tolist()
+        with refusing():
+            self._analysis = self._analysis.refit(
+                *self._analysis.columns, left_out, result.standardize
+            )
+        m = len(self._analysis.result.eigenvalues)
         if n_components is None:
             chosen = result.n_components if result.n_components < m else min(2, m)
             n_components = traits.get("variance_target", chosen)
-        left_out = traits.pop("left_out", [])
         if traits.get("view") is not None:
             traits.setdefault("stage", _stage_of(traits["view"], "data"))
         convention = next(name for name, own in CONVENTIONS.items() if own == result.ddof)
         start = {
             "standardize": result.standardize,
             "convention": convention,
-            "flipped": flips_in(result),
+            "flipped": [c for c in flips_in(result) if c <= m],
+            "left_out": left_out,
         }
         super().__init__(
             **start
@@ -100,11 +111,7 @@ class PCAWidget(PCATraits):
             | {"n_components": n_components}
             | traits
         )
-        try:
-            self.left_out = left_out
-        except BadValueError:
-            self.close()
-            raise
+        self._deselect_hidden()
 
     @classmethod
     def _check_keywords(cls, traits: dict[str, Any]) -> None:
@@ -138,6 +145,10 @@ class PCAWidget(PCATraits):
             new, remark = None, f"The new rows are not drawn. {error}"
         scene = pca_scene(self._analysis.sample, self._controls(), new)
         return replace(scene, part=remark) if remark else scene
+
+    def _make_call(self) -> Call:
+        has_new_rows = self.new_rows is not None
+        return pca_call(self._beginning, self._analysis, self.standardize, has_new_rows)
 
     def _new_table(self, rows: Any) -> Table | None:
         table = None if rows is None else match_columns(rows, self._analysis.result.table)
@@ -186,6 +197,20 @@ class PCAWidget(PCATraits):
         if self._opened and change.new is not None:
             self.stage = _stage_of(change.new, self.stage)
 
+    @traitlets.observe("color")
+    def _show_every_group(self, _: traitlets.Bunch) -> None:
+        # A group of another column is another group, even under the same name.
+        if self._opened and "hidden" not in self._property_lock:
+            self.hidden = []
+
+    @traitlets.observe("hidden", "selection")
+    def _deselect_hidden(self, _: traitlets.Bunch | None = None) -> None:
+        if self._opened and self.hidden and not self._adopting:
+            self.selection = self._visible(self.selection)
+
+    def _visible(self, rows: list[int]) -> list[int]:
+        return self._analysis.visible(rows, self.standardize, self.color, self.hidden)
+
     @traitlets.observe("features", "label", "left_out")
     def _follow_refit(self, change: traitlets.Bunch) -> None:
         if not self._opened or self._adopting:
@@ -204,7 +229,9 @@ class PCAWidget(PCATraits):
         """The traits that name columns; ``old`` values stay where they still apply."""
         sample, (features, label) = self._analysis.sample(standardize), self._analysis.columns
         pair = [old.get("x_feature"), old.get("y_feature")]
-        x, y = pair if set(pair) <= set(sample.block_names) else sample.first_pair
+        # With one feature there was no pair to choose, and so none to keep.
+        kept = set(pair) <= set(sample.block_names) and len(old["features"]) > 1
+        x, y = pair if kept else sample.first_pair
         same = bool(old) and old["color"] in [None, *sample.color_names] and old["label"] == label
         color = old["color"] if same else label
         return {
@@ -213,12 +240,14 @@ class PCAWidget(PCATraits):
             "x_feature": x,
             "y_feature": y,
             "color": color,
+            "hidden": old["hidden"] if same else [],
             "color_options": [n for n in old.get("color_options", ()) if n in sample.color_names],
         }
 
     def _adopt(self, analysis: Analysis, **changes: Any) -> None:
         """Show another analysis, keeping each control that still makes sense."""
-        old = {**self._controls(), "label": self._analysis.columns[1]}
+        features, label = self._analysis.columns
+        old = self._controls() | {"features": features, "label": label}
         self._analysis, self._adopting = analysis, True
         m, positions = self._sample.m, analysis.result.positions
         changes = self._for_columns(self.standardize, old) | {
@@ -244,7 +273,8 @@ class PCAWidget(PCATraits):
 
     def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
         if action == "leave out":
-            self.left_out = [*self.left_out, *self.selection]
+            rows = self._visible(content.get("selection", self.selection))
+            self.left_out = [*self.left_out, *rows]
         elif action == "undo":
             self.left_out = self._history[-1] if self._history else []
             del self._history[-2:]
@@ -254,6 +284,7 @@ class PCAWidget(PCATraits):
             table = read_upload(content["name"], bytes(buffers[0]))
             analysis = Analysis.of(table, self._analysis.missing, standardize=self.standardize)
             self._history.clear()
+            self._beginning = Beginning(Origin.of(content["name"]), {}, analysis.columns)
             self._adopt(
                 analysis,
                 flipped=[],
@@ -302,8 +333,8 @@ def _analyse(
         from pca_widgets.core.estimator import result_from
 
         result = result_from(model, as_table(data, **columns))
-    elif given := [name for name, value in columns.items() if value is not None]:
-        raise TypeError(f"{given[0]} cannot change a finished result. Pass the data instead.")
+    elif names := list(given(**columns)):
+        raise TypeError(f"{names[0]} cannot change a finished result. Pass the data instead.")
     else:
         result = data
     if standardize is not None or ddof is not None:

@@ -10,6 +10,7 @@ from pca_widgets.core.svd import SVDResult, fit_svd
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.svd import first_rank, svd_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, synced, whole
+from pca_widgets.widgets.call import Call, Origin, literal
 
 
 class SVDWidget(SceneWidget):
@@ -39,6 +40,7 @@ class SVDWidget(SceneWidget):
 
     def __init__(self, matrix: Any, *, rank: int | None = None) -> None:
         self._result = matrix if isinstance(matrix, SVDResult) else fit_svd(matrix)
+        self._origin = Origin.of(matrix, "matrix")
         super().__init__(rank=first_rank(self._result) if rank is None else rank)
 
     @property
@@ -57,12 +59,18 @@ class SVDWidget(SceneWidget):
     def _build(self) -> Scene:
         return svd_scene(self._result, self.rank)
 
+    def _make_call(self) -> Call:
+        defaults = {"rank": first_rank(self._result)}
+        return Call("pw.SVDWidget", self._origin, [self._origin.public], defaults)
+
     def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
         if action != "edit":
             return super()._act(action, content, buffers)
         values = self._result.matrix.values.copy()
         values[content["i"], content["j"]] = _typed_number(content["text"])
         self._result = fit_svd(replace(self._result.matrix, values=values))
+        # Only a matrix that is small enough to show whole can be edited.
+        self._origin = Origin(*[literal(values)] * 2)
         return self._send_scene()
 
     def __repr__(self) -> str:

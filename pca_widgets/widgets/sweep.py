@@ -15,7 +15,9 @@ from pca_widgets.text.phrases import counted
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.sweep_page import around, opening, sweep_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
-from pca_widgets.widgets.sweep_work import Work, someone_is_watching
+from pca_widgets.widgets.call import Call, Origin
+from pca_widgets.widgets.sweep_call import SweepBeginning
+from pca_widgets.widgets.sweep_work import Work, overhear, someone_is_watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +29,9 @@ class SweepWidget(SceneWidget):
     In a notebook the cell ends at once and the points follow. Anywhere else, as in a script or
     under nbconvert or myst-nb, the sweep is finished first. Either way `result`, `plot` and
     `to_html` wait for the work under way. A finished sweep needs no kernel.
+
+    The work pauses when the widget's last view goes, as when its cell is run again. It carries on
+    when the widget is shown again, or its result is asked for.
 
     Parameters
     ----------
@@ -90,7 +95,12 @@ class SweepWidget(SceneWidget):
                     f"{', '.join(list(known)[1:])}."
                 )
             result = plan_sweep(data, **options)
+        planned = not isinstance(data, SweepResult)
+        origin = Origin.of(data, "data" if planned else "result")
+        self._beginning = SweepBeginning(origin, options if planned else None, result)
         self._work = Work(result, self._refresh)
+        #: Whether the work was stopped only because no view showed it.
+        self._paused = False
         self._stops = result.planned
         self._displays: list[Any] = []
         given = {name: value for name, value in given.items() if value is not None}
@@ -101,6 +111,7 @@ class SweepWidget(SceneWidget):
         if not result.points and self._waits():
             self._work.finish()
         super().__init__(**opening(self._work.result) | given)
+        overhear(self.comm, self._stop_at_once)
         if self._work.result.points:
             self._unset.clear()
         else:
@@ -109,6 +120,7 @@ class SweepWidget(SceneWidget):
     @property
     def result(self) -> SweepResult:
         """The sweep, once the work under way is over. It warns if that work was stopped."""
+        self._set_in_view(True)
         self._work.wait()
         result = self._work.result
         if self._work.error and not result.points:
@@ -132,6 +144,7 @@ class SweepWidget(SceneWidget):
 
     def stop(self) -> None:
         """Stop the work, and keep the finished points."""
+        self._paused = False
         self._work.stop()
 
     def resume(self) -> None:
@@ -145,7 +158,7 @@ class SweepWidget(SceneWidget):
         """Stop the work, and remove every view of the widget."""
         super().close()
         if hasattr(self, "_work"):
-            self._work.stop()
+            self.stop()
 
     def plot(self) -> Figure:
         """A matplotlib figure of what the widget shows, once the work under way is over."""
@@ -160,6 +173,27 @@ class SweepWidget(SceneWidget):
     def to_code(self) -> str:
         """A scikit-learn script that gives the same scores."""
         return self._work.result.to_code()
+
+    def _stop_at_once(self, content: dict[str, Any]) -> None:
+        """A cell that waits for the result would otherwise never let Stop be heard."""
+        if content.get("action") == "stop":
+            self._work.signal_stop()
+
+    def _set_in_view(self, in_view: bool) -> None:
+        with self._work.lock:
+            if in_view and self._paused:
+                self._paused = False
+                self._work.start()
+            elif not in_view and self._work.activity == "running":
+                self._paused = True
+                self._work.stop()
+
+    def _make_call(self) -> Call:
+        return self._beginning.call(self._work.result, self._stops)
+
+    def _still(self) -> dict[str, str]:
+        with self._work.lock:
+            return super()._still()
 
     def _waits(self) -> bool:
         return not someone_is_watching() if self._wait is None else bool(self._wait)
@@ -229,16 +263,22 @@ class SweepWidget(SceneWidget):
         with self._work.lock:
             super().set_state(sync_data)
 
+    def _obey(self, action: str, content: dict[str, Any], buffers: list[Any]) -> bool:
+        with self._work.lock:
+            return super()._obey(action, content, buffers)
+
     def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
         work = self._work
         if action == "stop":
-            return work.stop()
-        if action == "refine":
+            return self.stop()
+        if action == "refine" or (action == "around" and content.get("text", "").strip()):
             work.add(_typed_counts(content["text"], work.result.max_components))
         elif action == "around":
-            if not (counts := around(self._stops, self.n_components)):
+            here = self._checked("n_components", content.get("n_components", self.n_components))
+            if not (counts := around(self._stops, here)):
                 raise BadValueError(
-                    "The counts on both sides of the slider are in the sweep already."
+                    "The counts on both sides of the slider are in the sweep already. "
+                    "Type others beside Add components."
                 )
             work.add(counts)
         elif action == "baseline":

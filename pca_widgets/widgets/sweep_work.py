@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from pca_widgets.core.sweeps import SweepResult
 from pca_widgets.views.sweep_page import Activity
@@ -12,7 +13,9 @@ def someone_is_watching() -> bool:
     """Whether a person sent the running cell, so that the kernel will outlive it.
 
     By Jupyter's protocol, a client with a person at it lets the cell ask for input. nbconvert,
-    myst-nb and papermill do not.
+    myst-nb and papermill do not. This is the package's one guess about its host, and ``wait=``
+    overrides it. Nothing surer exists: a program stops the kernel after the last cell, so the
+    choice is due before this cell ends, and a browser says hello only after it has ended.
     """
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if not hasattr(getattr(shell, "kernel", None), "get_parent"):
@@ -22,6 +25,21 @@ def someone_is_watching() -> bool:
     return bool(
         request.get("content", {}).get("allow_stdin") or request.get("msg_type") == "comm_msg"
     )
+
+
+def overhear(comm: Any, listener: Callable[[dict[str, Any]], None]) -> None:
+    """Show ``listener`` each message as it arrives, in another thread, even while a cell runs.
+
+    ipykernel queues a message until the cell is over, but first asks the comm which queue it
+    belongs in. With any other kernel, this does nothing.
+    """
+    if route := getattr(comm, "_reply_subshell_for", None):
+
+        def look_then_route(data: dict[str, Any], default: Any) -> Any:
+            listener(data.get("content", {}))
+            return route(data, default)
+
+        comm._reply_subshell_for = look_then_route
 
 
 class Work:
@@ -65,10 +83,15 @@ class Work:
             self.wait()
             self._running, self.error, planned = True, None, self.result
             self._asked.clear()
+            self._stop.clear()
         try:
-            self._take(planned.finish())
+            self._take(planned.finish(self._stop))
         finally:
             self._end()
+
+    def signal_stop(self) -> None:
+        """`stop` without a word to anyone, which is safe in any thread."""
+        self._stop.set()
 
     def stop(self) -> None:
         """End the work as soon as the fits under way are over."""

@@ -17,6 +17,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+LAB_DEFAULTS = Path(__file__).parents[2] / ".config" / "jupyterlab"
 JUPYTER = [
     "--ServerApp.ip=127.0.0.1",
     "--ServerApp.port={port}",
@@ -29,7 +30,11 @@ JUPYTER = [
 ]
 #: Each host's module, with its options and the address of a notebook.
 HOSTS = {
-    "jupyterlab": (JUPYTER, "lab/tree/{name}?reset&token={token}"),
+    # As `nox -s lab` starts it.
+    "jupyterlab": (
+        [*JUPYTER, f"--LabApp.app_settings_dir={LAB_DEFAULTS}"],
+        "lab/tree/{name}?reset&token={token}",
+    ),
     "notebook": (JUPYTER, "notebooks/{name}?token={token}"),
     "voila": (
         ["--Voila.ip=127.0.0.1", "--port={port}", "--Voila.port_retries=0", "--token={token}"],
@@ -114,6 +119,20 @@ class Notebook:
         call = "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)"
         self.page.evaluate(call, [name, arguments])
 
+    def kernel(self, call):
+        """Call a method of the notebook's session context, such as ``restartKernel()``."""
+        self.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{call}.then(() => null)")
+
+    def save(self):
+        """Save the notebook."""
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+
+    def start(self, code):
+        """Start the code in a new cell, and give its output without waiting for it to end."""
+        output = self.write(code)
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+        return output
+
     def write(self, code):
         """Put the code in a new cell at the end, and give that cell's output area."""
         place = self.page.evaluate(
@@ -161,6 +180,14 @@ class Notebook:
         while not self.value(f"bool({expression})"):
             assert time.monotonic() < deadline, f"never true in the kernel: {expression}"
             self.page.wait_for_timeout(50)
+
+
+def copied_call(view):
+    """What the button Copy as code puts on the clipboard."""
+    view.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    view.get_by_role("button", name="Copy as code").click()
+    view.get_by_role("button", name="Copied").wait_for()
+    return view.page.evaluate("navigator.clipboard.readText()")
 
 
 def draw_loop(view, share):

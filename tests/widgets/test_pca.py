@@ -246,3 +246,39 @@ def test_new_rows_wait_while_they_lack_a_feature():
     assert "not drawn. The new data lacks 'c'" in widget._shown.part
     widget.features = ["a", "b"]
     assert "new rows" in [mark.name for mark in panels(widget, Chart)[0].marks if mark]
+
+
+def test_hidden_rows_leave_the_selection_and_are_never_left_out():
+    iris = pw.datasets.iris()
+    assert pw.PCAWidget(iris, selection=[0, 60], hidden=["setosa"]).selection == [60]
+    widget = pw.PCAWidget(iris, selection=[0, 60, 120])
+    widget.hidden = ["setosa"]
+    assert widget.selection == [60, 120]
+    widget.selection = [1, 61]
+    assert widget.selection == [61]
+    rows = np.array([2, 62], "<i4").tobytes()
+    widget._hear(None, {"action": "leave out", "arrays": ["selection"]}, [rows])
+    assert (widget.left_out, widget.hidden) == ([62], ["setosa"])
+
+
+@pytest.mark.parametrize("name", ["label", "color"])
+def test_a_group_of_another_column_is_not_hidden(name):
+    frame = FRAME.assign(first=["0", "1"] * 15, second=["0", "0", "1"] * 10)
+    widget = pw.PCAWidget(frame, features=list("abcd"), label="first", hidden=["0"])
+    setattr(widget, name, "second")
+    assert (widget.color, widget.hidden) == ("second", [])
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_leaving_out_every_row_says_that_too_few_would_remain(kept):
+    holed = FRAME.assign(a=FRAME.a.where(FRAME.index < 27))  # The last three are of no use.
+    widget = pw.PCAWidget(holed, selection=range(kept, 27))
+    widget._hear(None, {"action": "leave out"}, [])
+    assert "fewer than 2 rows" in widget._error
+    assert widget.left_out == []
+
+
+def test_the_cloud_has_two_features_again_after_it_had_one(widget):
+    widget.features = ["a"]
+    widget.features = ["a", "b"]
+    assert {widget.x_feature, widget.y_feature} == {"a", "b"}

@@ -201,3 +201,13 @@ def test_only_a_person_s_cell_leaves_work_behind(monkeypatch, message, expected)
     shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda: message))
     monkeypatch.setattr(IPython, "get_ipython", lambda: shell)
     assert someone_is_watching() is expected
+
+
+def test_work_pauses_with_no_view_and_goes_on_for_whoever_wants_the_result(gated):
+    widget, release, begun = gated
+    until(lambda: begun)
+    act(widget, "bye")
+    release(100)
+    widget._work.wait()
+    assert begun == [1]
+    assert widget.result.components == (1, 4, 8)

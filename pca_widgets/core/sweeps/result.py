@@ -237,13 +237,23 @@ class SweepResult:
         """
         return self._run((stop or Event()).is_set, lambda: None)
 
-    def finish(self) -> SweepResult:
-        """Do the pending work under a progress bar. An interrupt keeps the finished points."""
+    def finish(self, stop: Event | None = None) -> SweepResult:
+        """Do the pending work under a progress bar. An interrupt keeps the finished points.
+
+        Parameters
+        ----------
+        stop : threading.Event, optional
+            Setting it ends the work as soon as the fits under way are over.
+
+        Returns
+        -------
+        SweepResult
+        """
         result = self
         try:
             with (
                 progress(len(self.pending) * self.n_folds, "Sweep") as step,
-                closing(self._run(lambda: False, step)) as results,
+                closing(self._run((stop or Event()).is_set, step)) as results,
             ):
                 for grown in results:
                     result = grown

@@ -1,0 +1,15 @@
+"""What every widget says about its kernel and its clipboard. The browser picks the moment."""
+
+MESSAGES = {
+    "copy": "Copy as code",
+    "copy_hint": "Copy the call that brings back these choices",
+    "copied": "Copied",
+    "no_clipboard": "This page may not use the clipboard. The code is selected: press Ctrl+C.",
+    "waiting": "Waiting for the kernel. Your change is shown once it answers.",
+    "gone": (
+        "The kernel that made this widget has stopped, so nothing new can be fitted. "
+        "To carry on, press Copy as code and run that in a cell."
+    ),
+    "not_made": "That change was not made.",
+    "slider_stops": "Stops at {}: more needs a kernel",
+}

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MOST_TABLE_ROWS = 20
 _TABLE_OPTIONS = (
     "label", "features", "index", "transpose", "sheet", "header",
-    "encoding", "decimal", "thousands",
+    "encoding", "decimal", "thousands", "sep", "skiprows", "nrows", "na_values",
 )  # fmt: skip
 
 
@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Step through the PCA of a table, or the SVD of an image, in one HTML page.",
     )
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, text, xlsx, Parquet, .npy or an image")
+    add("file", type=Path, metavar="FILE", help="a table in any common format, or an image")
     add("--label", metavar="NAME", help="the column to colour by: its name, or position from 0")
     add("--standardize", action="store_true", help="give every feature the same spread")
     add(
@@ -75,7 +75,27 @@ def _parser() -> argparse.ArgumentParser:
     add("--encoding", metavar="NAME", help="such as cp1251")
     add("--decimal", metavar="MARK", help="the decimal mark")
     add("--thousands", metavar="MARK", help="the thousands separator")
+    add("--sep", metavar="MARK", help="the character between cells, or tab or space")
+    add(
+        "--skiprows",
+        type=_lines,
+        metavar="N",
+        help="lines to skip: a count at the top, or a list from 0 such as 1,2 or 1,",
+    )
+    add("--nrows", type=int, metavar="N", help="how many rows of data to read")
+    add(
+        "--na-values",
+        nargs="*",
+        metavar="CODE",
+        help="codes for a missing value, such as -999; with none, such values are real",
+    )
     return parser
+
+
+def _lines(text: str) -> int | list[int]:
+    if not re.fullmatch(r"(\d+,)*\d+,?", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a count nor a list such as 1,2")
+    return int(text) if text.isdecimal() else [int(part) for part in text.split(",") if part]
 
 
 def _count(text: str) -> int | float | str:
@@ -89,7 +109,7 @@ def _count(text: str) -> int | float | str:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from pca_widgets.data.images import is_image_path
+    from pca_widgets.data.image_formats import is_image_path
 
     is_image = is_image_path(options.file)
     page = options.output or Path(f"{options.file.stem}.{'svd' if is_image else 'pca'}.html")
@@ -152,7 +172,9 @@ def _run_pca(options: argparse.Namespace, page: Path) -> None:
 def _run_svd(options: argparse.Namespace, page: Path) -> None:
     for name in (*_TABLE_OPTIONS, "standardize", "scores", "missing"):
         if getattr(options, name):
-            raise ValueError(f"--{name} is for tables, and {options.file.name} is an image.")
+            raise ValueError(
+                f"--{name.replace('_', '-')} is for tables, and {options.file.name} is an image."
+            )
     if isinstance(options.k, float | str):
         raise ValueError(f"-k is an image's rank, so it must be a whole number, not {options.k}.")
     widget = pw.SVDWidget(options.file, **({} if options.k is None else {"rank": options.k}))
@@ -195,12 +217,17 @@ def _print_shares(prefix: str, heading: str, values: NDArray[Any], shares: NDArr
 def _in_command_words(message: str) -> str:
     """A message on one line, with ``label=0`` as ``--label 0``."""
     names = "|".join((*_TABLE_OPTIONS, "standardize", "missing"))
-    message = re.sub(rf"(?<= )({names})=(True|False|)", _flag, " ".join(message.split()))
+    message = " ".join(message.split()).replace("read_table with ", "")
+    message = re.sub(rf"(?<= )({names})=(True|False|\[[^]]*]|)", _flag, message)
     message = re.sub(r"(?<![\w'])n_components\b", "-k", message)
     return "".join(c if c.isprintable() else "?" for c in message)
 
 
 def _flag(option: re.Match[str]) -> str:
     name, value = option.groups()
-    has_value = re.match(r"['\d]", option.string[option.end() :])
-    return f"--{'no-' if value == 'False' else ''}{name}{' ' if has_value else ''}"
+    flag = f"--{'no-' if value == 'False' else ''}{name.replace('_', '-')}"
+    if name == "skiprows" and value:
+        return f"{flag} {value[1:-1]},"
+    if value.startswith("["):
+        return f"{flag} {value[1:-1].replace(', ', ' ')}" if value != "[]" else f"{flag} alone"
+    return flag + " " * bool(re.match(r"['\d]", option.string[option.end() :]))

@@ -23,8 +23,9 @@ from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
 from pca_widgets.data.columns import distinct_names, is_dask, made_up_names, unmasked
 from pca_widgets.data.errors import DataError
-from pca_widgets.data.inputs import as_frame, as_table, has_names
+from pca_widgets.data.inputs import as_table
 from pca_widgets.data.matching import match_columns
+from pca_widgets.data.objects import as_frame, has_names
 from pca_widgets.data.table import Table
 from pca_widgets.text.notes.fitting import model_is_randomized, model_whitens
 

@@ -3,18 +3,31 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pca_widgets.data.errors import DataError
 from pca_widgets.text.phrases import quoted
 
-MISSING_TEXT = frozenset({"", "NA", "N/A", "n/a", "#N/A", "?", "NaN", "nan", "NULL", "null"})
-# Among words these may be real values, such as a dose of "none" or a test result of "-".
-_MISSING_NUMBER = frozenset(
-    {text.lower() for text in MISSING_TEXT}
-    | {"none", "<na>", "n.a.", ".", "..", "-", "--", "–", "—"}
+MISSING_TEXT = frozenset(
+    {"", "NA", "N/A", "n/a", "#N/A", "#NULL!", "?", "NaN", "nan", "NULL", "null"}
+    # What Excel shows for #N/A and #NULL! in other languages.
+    | {"#NV", "#N/D", "#N/B", "#Н/Д", "#NUL!", "#NULO!", "#¡NULO!"}
 )
+# Among words these may be real values, such as a dose of "none" or a test result of "-".
+MISSING_NUMBER = frozenset(
+    {text.lower() for text in MISSING_TEXT} | {"none", "<na>", "n.a.", ".", "..", "...", "…"}
+)
+DASHES = "-–—－"
+_PLAIN = re.compile(r"[-+\d.eE\n]*", re.ASCII)
+_WHOLE = re.compile(r"[-\d\n]*", re.ASCII)
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_MARK_OPTIONS = ("decimal", "thousands")
 _CURRENCY = "$€£¥₩₹"
 _OTHER_GROUPING = " \u00a0\u202f\u2009'’"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -65,11 +78,25 @@ class Style:
 
     def read(self, text: str) -> float | None:
         """The number that stripped `text` spells in this style, or None."""
-        match = self._pattern.fullmatch(text)
+        match = self._pattern.fullmatch(
+            text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
+        )
         if match is None or (match["sign"] == "(") != bool(match["close"]):
             return None
         number = float(match["digits"].translate(self._plain))
         return -number if match["sign"] not in ("", "+") or match["late"] else number
+
+    def read_plain(self, texts: list[str]) -> NDArray[Any] | None:
+        """All these numbers at once, if they have no mark but the decimal one; else None."""
+        joined = "\n".join(texts)
+        if self.decimal == ",":
+            joined = joined.replace(".", "!").replace(",", ".")
+        with suppress(ValueError, OverflowError):
+            if _WHOLE.fullmatch(joined) and "" not in texts:
+                return np.array(texts, dtype=np.int64)
+            if _PLAIN.fullmatch(joined):
+                return np.array([text or "nan" for text in joined.split("\n")], dtype=float)
+        return None
 
 
 POINT, COMMA = Style("."), Style(",")
@@ -78,11 +105,16 @@ POINT, COMMA = Style("."), Style(",")
 def given_style(decimal: str | None, thousands: str | None) -> Style | None:
     """The style that the user's options fix, if any."""
     if decimal not in (None, ".", ","):
-        raise DataError(f"decimal must be '.' or ',', not {decimal!r}.")
+        raise DataError(f"decimal must be '.' or ',', not {decimal!r}.", options=("decimal",))
     if thousands not in (None, "", ".", ",", "_", *_OTHER_GROUPING):
-        raise DataError(f"thousands must be ',', '.', ' ', '_' or \"'\", not {thousands!r}.")
+        raise DataError(
+            f"thousands must be ',', '.', ' ', '_' or \"'\", not {thousands!r}.",
+            options=("thousands",),
+        )
     if decimal is not None and decimal == thousands:
-        raise DataError(f"decimal and thousands are both {decimal!r}. They must differ.")
+        raise DataError(
+            f"decimal and thousands are both {decimal!r}. They must differ.", options=_MARK_OPTIONS
+        )
     if decimal is None and thousands is None:
         return None
     return Style(decimal or ("," if thousands == "." else "."), thousands)
@@ -94,15 +126,44 @@ def tidy(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def all_tidy(values: list[Any]) -> list[Any]:
+    """`values` with each text tidy. One look at them all is much faster, and mostly enough."""
+    with suppress(TypeError):  # Some are not text.
+        joined = "|".join(["", *values, ""])
+        is_plain = joined.isascii() and joined.isprintable()
+        if is_plain and not (" " in joined and any(s in joined for s in ("  ", " |", "| "))):
+            return values
+    return [tidy(value) if isinstance(value, str) else value for value in values]
+
+
+def as_text(cell: object) -> str:
+    """A cell as a sheet shows it: every number there is a float, but 2019.0 reads 2019."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+def are_whole(numbers: NDArray[Any]) -> bool:
+    """Whether these are all whole numbers that a float holds exactly."""
+    if numbers.dtype.kind != "f":
+        return True
+    return bool(np.all((np.abs(numbers) < np.float64(2**53)) & (numbers == np.floor(numbers))))
+
+
 def is_missing(text: str) -> bool:
     """Whether stripped `text`, among numbers, stands for a missing one."""
-    return text.lower() in _MISSING_NUMBER
+    return text.lower() in MISSING_NUMBER or not text.strip(DASHES)
 
 
 @lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     """Whether stripped `text` is a number in any style."""
+    if text.removeprefix("-").replace(".", "", 1).isdecimal():
+        return True  # The common case, without a pattern.
     return POINT.read(text) is not None or COMMA.read(text) is not None
+
+
+def is_word(text: str) -> bool:
+    """Whether stripped `text` is neither a number nor a mark for a missing one."""
+    return not is_number(text) and not is_missing(text)
 
 
 def is_date(text: str) -> bool:
@@ -118,36 +179,45 @@ class Evidence:
     commas: int = 0
     open_comma: str | None = None
     open_point: str | None = None
-    beside_whole: bool = False
+    point_beside_whole: bool = False
+    comma_beside_whole: bool = False
 
     def add(self, texts: Iterable[str], column: str = "") -> None:
         """Weigh the cells of one column."""
-        has_whole = has_open_point = False
+        longest_whole, open_marks = 0, set()
         for text in texts:
-            has_whole |= len(text) in (2, 3) and text.isdecimal()
+            text = text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
             if "." not in text and "," not in text:
+                if (digits := text.removeprefix("-")).isdecimal():
+                    longest_whole = max(longest_whole, len(digits))
                 continue
             as_point, as_comma = POINT.read(text) is not None, COMMA.read(text) is not None
             self.points += as_point and not as_comma
             self.commas += as_comma and not as_point
             if as_point and as_comma and "," in text:
                 self.open_comma = self.open_comma or f"{quoted(text)} in column {quoted(column)}"
+                open_marks.add(",")
             elif as_point and as_comma:
                 self.open_point = self.open_point or f"{quoted(text)} in column {quoted(column)}"
-                has_open_point = True
-        # 875 beside 2.178 suggests that the point groups thousands.
-        self.beside_whole |= has_whole and has_open_point
+                open_marks.add(".")
+        # 875 beside 2.178 or 2,178 suggests that the mark groups thousands.
+        if longest_whole in (2, 3):
+            self.point_beside_whole |= "." in open_marks
+            self.comma_beside_whole |= "," in open_marks
 
     def style(self, *, doubt_points: bool = False) -> Style:
         """The style that the cells settle. `doubt_points` holds ``1.234`` to be open as well."""
+        if self.comma_beside_whole and not (doubt_points or self.commas or self.open_point):
+            return POINT
         torn = self.points > 0 and self.commas > 0
-        doubt_points |= torn or self.beside_whole
+        doubt_points |= torn or self.point_beside_whole
         doubt = self.open_comma or (self.open_point if doubt_points else None)
         # One slip, such as 2,5 among points, is named later as a stray cell.
         if doubt and min(self.points, self.commas) * 4 >= max(self.points, self.commas):
             raise DataError(
                 f"The data does not settle whether the mark in {doubt} sets off decimals or "
-                "thousands. Read the file with decimal=',' or with thousands=',' (or with '.' "
-                "for either)."
+                "thousands. Use read_table with decimal=',' or with thousands=',' (or with '.' "
+                "for either).",
+                options=_MARK_OPTIONS,
             )
         return COMMA if self.commas > self.points else POINT

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.cells import tidy
+from pca_widgets.data.cells import Style, all_tidy, tidy
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
+from pca_widgets.data.texts import TextColumn
+from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import listed, quoted
 
 NUMERIC_KINDS = "biuf"
@@ -69,8 +71,20 @@ class Columns:
         The other columns, of any type.
     dates : set of str
         The columns that hold dates or times, however they are spelled.
-    faults : dict of str to str
-        For a column of numbers with a cell that is not one, the message that says so.
+    texts : dict of str to TextColumn
+        The cells as they were typed. `interpreted` reads them into `loose`.
+    style : Style or None
+        How the numbers in `texts` are written, where that is known.
+    doubt_points : bool
+        Whether the source makes it likely that ``1.234`` is a thousand.
+    faults : dict of str to DataError
+        For a column of numbers with a cell that is not one, the refusal that says so.
+    summaries : list of str
+        The columns that hold the total or the mean of the others.
+    is_bare : bool
+        Whether the data is an array or nested lists, which are taken just as they are.
+    positions : array of shape (n,), or None
+        Each row's position among the `n_given` rows of the data, where some were left out.
     row_names : array of shape (n,), or None
         Names that came apart from the columns, as a frame's index does.
     index, header : pandas Index, or None
@@ -84,7 +98,14 @@ class Columns:
     block_names: list[str]
     loose: dict[str, NDArray[Any]] = field(default_factory=dict)
     dates: set[str] = field(default_factory=set)
-    faults: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, TextColumn] = field(default_factory=dict)
+    style: Style | None = None
+    doubt_points: bool = False
+    faults: dict[str, DataError] = field(default_factory=dict)
+    summaries: list[str] = field(default_factory=list)
+    positions: NDArray[np.intp] | None = None
+    n_given: int | None = None
+    is_bare: bool = False
     row_names: NDArray[Any] | None = None
     named: bool = True
     notes: list[str] = field(default_factory=list)
@@ -96,6 +117,18 @@ class Columns:
     def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> Columns:
         """The columns of one numeric array."""
         return cls(names, block, names, named=named)
+
+    @classmethod
+    def of_cells(
+        cls, headers: Sequence[object] | None, columns: Sequence[Any], n_rows: int
+    ) -> Columns:
+        """Columns that each are an array or a `TextColumn`."""
+        named = headers is not None
+        names, notes = distinct_names(headers) if headers else (made_up_names(len(columns)), [])
+        new = cls(names, np.empty((n_rows, 0)), [], named=named, notes=notes)
+        for name, column in zip(names, columns, strict=True):
+            (new.texts if isinstance(column, TextColumn) else new.loose)[name] = column
+        return new
 
     @classmethod
     def of_table(cls, table: Table) -> Columns:
@@ -119,9 +152,24 @@ class Columns:
             names=list(new.values()),
             block_names=[new[name] for name in self.block_names],
             loose={new[name]: column for name, column in self.loose.items()},
+            texts={new[name]: column for name, column in self.texts.items()},
             dates={new[name] for name in self.dates},
             faults={new[name]: fault for name, fault in self.faults.items()},
             categories={new[name]: order for name, order in self.categories.items()},
+        )
+
+    def take(self, positions: NDArray[np.intp]) -> Columns:
+        """The rows at these rising positions: views, where they are a run."""
+        is_run = positions[-1] - positions[0] == len(positions) - 1
+        rows = slice(positions[0], positions[-1] + 1) if is_run else positions
+        return replace(
+            self,
+            block=self.block[rows],
+            loose={name: column[rows] for name, column in self.loose.items()},
+            texts={name: column.take(rows) for name, column in self.texts.items()},
+            row_names=None if self.row_names is None else self.row_names[rows],
+            positions=positions,
+            n_given=self.n_rows,
         )
 
     @property
@@ -137,6 +185,13 @@ class Columns:
     def _known(self) -> frozenset[str]:
         return frozenset(self.names)
 
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self.names:
+            names.setdefault(name.casefold(), []).append(name)
+        return names
+
     def is_numeric(self, name: str) -> bool:
         return name in self.in_block or self.loose[name].dtype.kind in NUMERIC_KINDS
 
@@ -147,7 +202,7 @@ class Columns:
         text = tidy(str(key))
         if text in self._known:
             return text
-        alike = [name for name in self.names if name.casefold() == text.casefold()]
+        alike = self._by_folded_name.get(text.casefold(), [])
         if len(alike) == 1:
             return alike[0]
         is_position = text.removeprefix("-").isdecimal()
@@ -161,7 +216,8 @@ class Columns:
         hint = f" Did you mean {quoted(close[0])}?" if close else ""
         raise DataError(
             f"{option} names {quoted(key)}, but there is no such column.{hint} "
-            f"The columns are {listed(self.names, 12)}."
+            f"The columns are {listed(self.names, 12)}.",
+            options=(option,),
         )
 
     def column(self, name: str) -> NDArray[Any]:
@@ -219,12 +275,12 @@ class Columns:
 
 def distinct_names(headers: Iterable[object]) -> tuple[list[str], list[str]]:
     """Headers as tidy text with no name twice, and a note if any had to be renamed."""
-    names = [
-        tidy(" ".join(map(str, header)) if isinstance(header, tuple) else str(header))
-        or f"Unnamed: {position}"
-        for position, header in enumerate(headers)
-    ]
+    names = all_tidy([" ".join(map(str, h)) if isinstance(h, tuple) else str(h) for h in headers])
+    if "" in names:
+        names = [name or f"Unnamed: {position}" for position, name in enumerate(names)]
     taken, last, renamed = set(names), dict[str, int](), []
+    if len(taken) == len(names):
+        return names, []
     for position, name in enumerate(names):
         if name not in last:
             last[name] = 0
@@ -234,4 +290,4 @@ def distinct_names(headers: Iterable[object]) -> tuple[list[str], list[str]]:
             names[position] = f"{name}.{last[name]}"
         taken.add(names[position])
         renamed.append(names[position])
-    return names, [f"Repeated column names were numbered: {listed(renamed)}."] if renamed else []
+    return names, [reading.names_numbered(renamed)]

@@ -1,64 +1,59 @@
-"""Reading a table from a file."""
+"""Reading a table: bytes to rows of cells, rows to a layout, and columns to roles."""
 
-import gzip
 import io
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import IO, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data import cells, limits
-from pca_widgets.data.columns import Columns
+from pca_widgets.data import gap_codes, limits
+from pca_widgets.data.columns import Columns, is_dask
 from pca_widgets.data.errors import DataError
-from pca_widgets.data.images import is_image_path
-from pca_widgets.data.inputs import as_columns
+from pca_widgets.data.image_formats import is_image_path
+from pca_widgets.data.interpret import interpreted
+from pca_widgets.data.objects import as_columns
 from pca_widgets.data.paths import checked_file
+from pca_widgets.data.readers import formats
+from pca_widgets.data.readers.npy import read_npy
+from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.roles import assign_roles
+from pca_widgets.data.summaries import without_summaries
 from pca_widgets.data.table import Table
 
-_GZIP_SAMPLE_BYTES = 1 << 27
-# The rest of a file may pack a little less well than its start.
-_GZIP_MARGIN = 0.9
 # What the libraries raise for a file that is cut short or is not what its first bytes claim.
 _DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
-@dataclass(frozen=True)
-class _Options:
-    transpose: bool = False
-    sheet: int | str = 0
-    header: bool | None = None
-    encoding: str | None = None
-    style: cells.Style | None = None
-
-
 def read_table(
-    path: str | os.PathLike[str],
+    path: Any,
     *,
     label: Any = None,
     features: Any = None,
     index: Any = None,
     transpose: bool = False,
-    sheet: int | str = 0,
+    sheet: int | str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     thousands: str | None = None,
+    sep: str | None = None,
+    skiprows: int | Iterable[int] | None = None,
+    nrows: int | None = None,
+    na_values: Any = None,
 ) -> Table:
-    """Read a table from CSV, TSV or whitespace-separated text, xlsx, Parquet or ``.npy``.
+    """Read a table from text, a workbook, or a Parquet, SPSS, Stata, ARFF or ``.npy`` file.
 
     The file may be gzipped. What the options leave open is decided from its content, and each
     decision is a sentence in the table's ``notes``.
 
     Parameters
     ----------
-    path : str or path
+    path : str, path or frame
+        The file. Pass a frame in its place to use these options on it.
     label : str, int, sequence of length n, or False
         The column to colour by: its name, or its position from 0. By default a column named
         class, label or target, else the first text column with few values. False for none.
@@ -70,13 +65,23 @@ def read_table(
     transpose : bool
         Whether the file has one variable to a row.
     sheet : int or str
-        The sheet of a workbook: its name, or its position from 0.
+        The sheet of a workbook: its name, or its position from 0. By default the first that is
+        not hidden, or else the only one that holds a table.
     header : bool
         Whether the table's first row holds the columns' names.
     encoding : str
         The text's encoding, such as ``"cp1251"``.
     decimal, thousands : str
         The marks in numbers, for a file that does not settle whether ``1,234`` is a thousand.
+    sep : str
+        The character between the cells of a text file; ``" "`` is any run of spaces and tabs.
+    skiprows : int or list of int
+        How many lines to skip at the top, or which lines, counted from 0.
+    nrows : int
+        How many rows of data to read.
+    na_values : list, or dict of column to list
+        More numbers or words that mark a missing value. ``[]`` says that a value such as -999 is
+        real.
 
     Returns
     -------
@@ -99,131 +104,101 @@ def read_table(
     >>> table.values.tolist(), table.row_names.tolist()
     ([[1.2, 15.0], [0.8, 27.0]], ['Brest', 'Nice'])
     """
-    if header not in (None, True, False) or type(header) is int:
-        raise DataError(f"header must be True, False or None, not {header!r}.")
-    options = _Options(transpose, sheet, header, encoding, cells.given_style(decimal, thousands))
+    options = ReadOptions(
+        label=label, features=features, index=index, transpose=transpose, sheet=sheet,
+        header=header, encoding=encoding, decimal=decimal, thousands=thousands, sep=sep,
+        skiprows=skiprows, nrows=nrows, na_values=na_values,
+    )  # fmt: skip
+    if hasattr(path, "columns"):
+        return read_object(path, options)
     file = checked_file(path)
-    with _about(file.name), file.open("rb") as stream:
-        columns = _read(stream, file.name, options)
-    with _about(file.name, damage=()):
-        return assign_roles(columns, label=label, features=features, index=index)
+    with about_file(file.name), file.open("rb") as stream:
+        raw = _columns(file.name, stream, options)
+    return _table(file.name, raw, options)
 
 
-def read_upload(name: str, content: bytes) -> Table:
-    """Like `read_table`, for a file's content. `name` is used only in messages."""
-    with _about(name):
-        limits.check_bytes(len(content), "It")
-        return assign_roles(_read(io.BytesIO(content), name, _Options()))
+def read_upload(name: str, content: bytes, **options: Any) -> Table:
+    """Like `read_table`, with its options, for a file's content. `name` is for messages."""
+    given = ReadOptions(**options)
+    with about_file(name):
+        raw = upload_columns(name, content, given)
+    return _table(name, raw, given)
+
+
+def read_object(data: Any, options: ReadOptions) -> Table:
+    """The table of a frame, an array or nested lists. Only a frame is searched for oddities."""
+    raw = as_columns(data)
+    formats.check_applies(options, "frame")
+    if is_dask(data) and (options.transpose or options.na_values):
+        raise DataError("A Dask frame is read as it is. Transpose it or replace its codes first.")
+    columns = cleaned(formats.as_asked(raw, options), options)
+    return to_table(columns, options, na_values=options.na_values, sampled=True)
 
 
 def read_columns(path: str | os.PathLike[str]) -> Columns:
     """A file's columns, before any has a role."""
     file = checked_file(path)
-    with _about(file.name), file.open("rb") as stream:
-        return _read(stream, file.name, _Options())
+    with about_file(file.name), file.open("rb") as stream:
+        return cleaned(_columns(file.name, stream, ReadOptions()), ReadOptions())
 
 
 def read_array(path: str | os.PathLike[str]) -> NDArray[Any]:
     """The array in a ``.npy`` file, of any shape."""
     file = checked_file(path)
-    with _about(file.name), file.open("rb") as stream:
-        return _array(stream)
+    with about_file(file.name), file.open("rb") as stream:
+        return read_npy(stream)
+
+
+def upload_columns(name: str, content: bytes, options: ReadOptions) -> Columns:
+    """The columns of a file's content, with their text not yet read."""
+    limits.check_bytes(len(content), "It")
+    return _columns(name, io.BytesIO(content), options)
+
+
+def cleaned(raw: Columns, options: ReadOptions) -> Columns:
+    """`raw` with its text read, its gaps marked, and no summary rows."""
+    if options.na_values is not None:
+        raw = gap_codes.without_words(raw, options.na_values)
+    columns = interpreted(raw) if raw.is_bare or is_dask(raw.block) else without_summaries(raw)[1]
+    if options.na_values is None:
+        return columns
+    return gap_codes.without_numbers(columns, options.na_values)
+
+
+def to_table(
+    columns: Columns, options: ReadOptions, *, na_values: Any, sampled: bool = False
+) -> Table:
+    """Give the columns their roles, and refuse a feature that seems to hold codes for gaps."""
+    table = _with_roles(columns, options)
+    if columns.is_bare:
+        return table
+    return gap_codes.checked_for_codes(table, na_values, sampled=sampled)
 
 
 @contextmanager
-def _about(name: str, damage: tuple[type[Exception], ...] = _DAMAGE) -> Iterator[None]:
+def about_file(name: str, damage: tuple[type[Exception], ...] = _DAMAGE) -> Iterator[None]:
     """Name the file in whatever goes wrong."""
     try:
         yield
     except DataError as error:
-        raise DataError(f"{name}: {error}") from None
+        raise DataError(f"{name}: {error}", options=error.options) from None
     except damage as error:
         cause = " ".join(str(error).split())[:200]
         raise DataError(f"{name}: It cannot be read ({cause}). Save or copy it again.") from error
 
 
-def _read(file: IO[bytes], name: str, options: _Options) -> Columns:
-    if _first_bytes(file).startswith(b"\x1f\x8b"):
-        file = io.BytesIO(_unzipped(file))
-    start = _first_bytes(file)
+def _columns(name: str, file: IO[bytes], options: ReadOptions) -> Columns:
     if is_image_path(name):
         raise DataError("It is an image, not a table. Pass it to SVDWidget or fit_svd.")
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise DataError("It is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    if start.startswith(b"\x93NUMPY"):
-        array = _array(file)
-        return as_columns(array.T if options.transpose else array)
-    if start.startswith(b"PAR1\x15"):
-        return _parquet(file, options)
-    shared: dict[str, Any] = {
-        "header": options.header,
-        "transpose": options.transpose,
-        "style": options.style,
-    }
-    if start.startswith(b"PK\x03\x04"):
-        from pca_widgets.data.workbook import read_workbook
-
-        return read_workbook(file, sheet=options.sheet, **shared)
-    from pca_widgets.data.delimited import read_delimited
-
-    return read_delimited(file.read(), encoding=options.encoding, **shared)
+    return formats.read_file(file, options)
 
 
-def _first_bytes(file: IO[bytes]) -> bytes:
-    start = file.read(6)
-    file.seek(0)
-    return start
+def _table(name: str, raw: Columns, options: ReadOptions) -> Table:
+    with about_file(name, damage=()):
+        return to_table(cleaned(raw, options), options, na_values=options.na_values)
 
 
-def _unzipped(file: IO[bytes]) -> bytes:
-    what = "Its unpacked content"
-    packed = file.seek(0, os.SEEK_END)
-    file.seek(0)
-    with gzip.GzipFile(fileobj=file) as stream:
-        parts = [stream.read(_GZIP_SAMPLE_BYTES)]
-        if len(parts[0]) == _GZIP_SAMPLE_BYTES:
-            # gzip records its size only modulo 4 GB, so the size is also projected from the start.
-            position = file.tell()
-            limits.check_bytes(int(_GZIP_MARGIN * _GZIP_SAMPLE_BYTES * packed / position), what)
-            file.seek(-4, os.SEEK_END)
-            limits.check_bytes(int.from_bytes(file.read(4), "little"), what)
-            file.seek(position)
-        while parts[-1]:
-            limits.check_bytes(sum(map(len, parts)), what)
-            parts.append(stream.read(_GZIP_SAMPLE_BYTES))
-    return b"".join(parts)
-
-
-def _array(file: IO[bytes]) -> NDArray[Any]:
-    formats = np.lib.format
-    is_first = formats.read_magic(file) == (1, 0)
-    read_header = formats.read_array_header_1_0 if is_first else formats.read_array_header_2_0
-    shape, _, dtype = read_header(file)
-    if dtype.hasobject:
-        raise DataError("It holds Python objects, which are unsafe to load. Save it as numbers.")
-    limits.check_bytes(int(np.prod(shape, dtype=object)) * dtype.itemsize, "Its array")
-    file.seek(0)
-    array: NDArray[Any] = np.load(file, allow_pickle=False)
-    return array
-
-
-def _parquet(file: IO[bytes], options: _Options) -> Columns:
-    import pyarrow.parquet
-
-    from pca_widgets.data.frames import frame_columns
-    from pca_widgets.data.workbook import cell_columns
-
-    parquet = pyarrow.parquet.ParquetFile(file)
-    about = parquet.metadata
-    limits.check_cells(about.num_rows, about.num_columns)
-    size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-    limits.check_bytes(size, "Its unpacked content")
-    frame = parquet.read(use_pandas_metadata=True).to_pandas()
-    if not options.transpose:
-        return frame_columns(frame, style=options.style)
-    frame = frame.reset_index(drop=frame.index.dtype.kind == "i")
-    rows = [
-        list(frame.columns),
-        *frame.astype(object).where(frame.notna(), "NA").to_numpy().tolist(),
-    ]
-    return cell_columns(dict(enumerate(rows, 1)), header=True, transpose=True, style=options.style)
+def _with_roles(columns: Columns, options: ReadOptions) -> Table:
+    return assign_roles(
+        columns, label=options.label, features=options.features, index=options.index
+    )

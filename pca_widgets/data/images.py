@@ -12,16 +12,13 @@ from numpy.typing import NDArray
 from pca_widgets.data import limits
 from pca_widgets.data.columns import NUMERIC_KINDS, dense, is_sparse, unmasked
 from pca_widgets.data.errors import DataError
+from pca_widgets.data.files import read_array
+from pca_widgets.data.image_formats import IMAGE_FORMATS, is_image_path
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.paths import checked_file
 from pca_widgets.data.table import Table
+from pca_widgets.text.notes import images as image_notes
 
-# Pillow knows more, but some of those formats are read by running another program.
-_FORMATS = {
-    ".avif": "AVIF", ".bmp": "BMP", ".gif": "GIF", ".jfif": "JPEG", ".jp2": "JPEG2000",
-    ".jpeg": "JPEG", ".jpg": "JPEG", ".pbm": "PPM", ".pgm": "PPM", ".png": "PNG", ".ppm": "PPM",
-    ".tga": "TGA", ".tif": "TIFF", ".tiff": "TIFF", ".webp": "WEBP",
-}  # fmt: skip
 _SMALLEST_IMAGE_SIDE = 16
 
 
@@ -45,15 +42,6 @@ class Matrix:
     notes: tuple[str, ...] = ()
 
 
-def is_image_path(path: object) -> bool:
-    """Whether `path` is the name of a picture file."""
-    return isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in {
-        *_FORMATS,
-        ".heic",
-        ".heif",
-    }
-
-
 def as_matrix(data: Any) -> Matrix:
     """Nested lists, an array, a frame, a Pillow image or a path, as a matrix.
 
@@ -72,8 +60,6 @@ def as_matrix(data: Any) -> Matrix:
     if hasattr(type(data), "getbands"):
         return _from_pillow(data)
     if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ".npy":
-        from pca_widgets.data.files import read_array
-
         data = read_array(data)
     data = unmasked(data)
     if isinstance(data, list | tuple):
@@ -135,7 +121,7 @@ def _from_array(array: Any, *, is_image: bool = False, notes: tuple[str, ...] = 
         opaque = 1.0 if array.dtype.kind == "f" and alpha.max() <= 1 else white
         if (alpha < opaque).any():
             values = white + (values - white) * (alpha / opaque)
-            notes = (*notes, "Transparent parts were laid over white.")
+            notes = (*notes, image_notes.transparency_flattened())
     return Matrix(values[0] if len(values) == 1 else values, True, white, notes)
 
 
@@ -154,10 +140,10 @@ def _from_pillow(image: Any) -> Matrix:
     limits.check_pixels(image.height, image.width)
     notes = []
     if getattr(image, "is_animated", False) and image.format != "MPO":
-        notes.append("The file holds several frames; one is used.")
+        notes.append(image_notes.one_frame_used())
     pixels = _deep_colour(image)
     if (orientation := image.getexif().get(ExifTags.Base.Orientation, 1)) in range(2, 9):
-        notes.append("The photo was turned the right way up, as its camera recorded.")
+        notes.append(image_notes.photo_turned())
         if pixels is None:
             image = ImageOps.exif_transpose(image)
         else:
@@ -193,7 +179,7 @@ def _read_image(path: Path) -> Matrix:
     from PIL import Image
 
     Image.init()
-    formats = [name for name in dict.fromkeys(_FORMATS.values()) if name in Image.OPEN]
+    formats = [name for name in dict.fromkeys(IMAGE_FORMATS.values()) if name in Image.OPEN]
     try:
         with warnings.catch_warnings():
             # The stricter limit of this package is checked next.

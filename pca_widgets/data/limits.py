@@ -5,6 +5,8 @@ from pca_widgets.data.errors import DataError
 MAX_FILE_BYTES = 2_000_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000
 MAX_FILE_CELLS = 1_000_000_000
+# These formats are read as one Python object for each cell.
+MAX_SHEET_CELLS = 100_000_000
 MAX_COLUMNS = 1_000_000
 MAX_SHORTER_SIDE = 20_000
 MAX_PIXELS = 80_000_000
@@ -32,13 +34,14 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
-def check_cells(rows: int, columns: int) -> None:
+def check_cells(rows: int, columns: int, most: int | None = None) -> None:
     """Refuse a table that is too large to be loaded whole."""
     check_shape(0, columns)
-    if rows * columns > MAX_FILE_CELLS:
+    most = most or MAX_FILE_CELLS
+    if rows * columns > most:
         raise DataError(
             f"The table has {rows:,} x {columns:,} cells, and the limit for loading one is "
-            f"{MAX_FILE_CELLS:,}. {_IN_BLOCKS}"
+            f"{most:,}. {_IN_BLOCKS}"
         )
 
 

@@ -18,7 +18,7 @@ def row_names_chosen(name: str) -> str:
 
 
 @shareable_note
-def row_names_first() -> str:
+def row_names_first(name: str) -> str:
     return "The first column gives the row names."
 
 

@@ -131,7 +131,7 @@ def _is_far(code: float, others: NDArray[np.float64], count: int) -> bool:
     if len(others) < _FEWEST_OTHERS or (low := others.min()) == (high := others.max()):
         return False
     if code < 0:
-        return bool(low - code > 2 * (high - low) and code < 2 * low) or (low >= 0 and code < -9)
+        return bool((low - code > 2 * (high - low) and code < 2 * low) or (low >= 0 and code < -9))
     gap, span = code - high, high - low
     is_sparse = count == 1 and np.mean(others == 0) > 0.5
     are_prices = np.mean((others % 10 == 9) | np.isclose(others % 1, 0.99)) > 0.5

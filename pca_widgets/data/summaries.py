@@ -151,7 +151,7 @@ class _Search:
         found = self._subtotals()
         rows = np.delete(np.arange(self.n), list(found))
         edge = range(min(_MOST_ROWS, len(rows) - 2))
-        named = {row for i in edge for row in (rows[i], rows[-1 - i]) if self.is_named(row)}
+        named = {row for i in edge for row in rows[[i, -1 - i]].tolist() if self.is_named(row)}
         top = next((i for i in edge if rows[i] not in named), 0)
         # A longer block first, so that no summary is counted among the rows that it sums up.
         sizes = [(t, b) for t in {0, 1, top} for b in range(len(edge) + 1) if t + b]
@@ -205,7 +205,7 @@ class _Search:
         bounds, found = [-1, *np.flatnonzero(is_total).tolist(), self.n], {}
         for before, row, after in zip(bounds, bounds[1:], bounds[2:], strict=False):
             for run in (self.values[before + 1 : row], self.values[row + 1 : after]):
-                is_part = 0 < len(run) < self.n - len(bounds) + 2
+                is_part = len(bounds) > 3 and 0 < len(run) < self.n - len(bounds) + 2
                 if is_part and np.allclose(np.nansum(run, axis=0), self.values[row], rtol=1e-3):
                     found[row] = "subtotal"
         return found

@@ -70,7 +70,7 @@ SPELLINGS = {
     "footer": CLEAN + "\nSource: a survey, 2024\nn = 3\n",
     "padded footer": CLEAN + "Source: a survey,,,\n",
     "total with no name": CLEAN + ",4.25,33150,8\n",
-    "two rows of means": CLEAN + "Mean,1.4,11050,2.7\nMean,1.5,11000,2.5\n",
+    "mean and median": CLEAN + "Mean,1.4,11050,2.7\nMedian,1.5,1200,4\n",
     "total": CLEAN + "Total,4.25,33150,8\nMEAN,1.4,11050,2.7\n",
 }
 
@@ -85,8 +85,9 @@ def test_every_spelling_gives_the_clean_table(read, spelling):
 
 @pytest.mark.parametrize("name", ["average", "Median", "SD", "Max"])
 @pytest.mark.parametrize("count", [2, 5, 30_000])
-@pytest.mark.parametrize("footer", ["", "Total,1,1\n"])
-def test_a_last_class_named_like_a_summary_is_data(read, name, count, footer):
+@pytest.mark.parametrize("has_total", [False, True])
+def test_a_last_class_named_like_a_summary_is_data(read, name, count, has_total):
+    footer = f"Total,{6 + 3.5 * count},{8 + 7 * count}\n" * has_total
     table = read("class,x,y\n" + "good,1.5,2\n" * 4 + f"{name},3.5,7\n" * count + footer)
     assert table.labels.tolist() == ["good"] * 4 + [name] * count
 
@@ -95,7 +96,7 @@ def test_a_last_class_named_like_a_summary_is_data(read, name, count, footer):
     ("spelling", "words"),
     [
         ("title", "above the table: 'Survey of 2024'"),
-        ("total", "2 lines below the data"),
+        ("total", "2 summary rows: 'Total' (total) and 'MEAN' (mean)"),
         ("units", "row of units"),
         ("percent", "12% is read as 12"),
         ("decimal commas", "decimal marks"),
@@ -205,7 +206,7 @@ def test_repeated_names(read):
 def test_max_is_a_name_unless_other_summaries_stand_by(read):
     assert read(CLEAN + "Max,1,2,3\n").row_names[-1] == "Max"
     assert read(CLEAN + "Max,1,2,3\nSource: us\n").row_names[-1] == "Max"
-    assert read(CLEAN + "Min,1,2,3\nMax,1,2,3\n").row_names[-1] == "Cy"
+    assert read(CLEAN + "Min,0.5,950,-3\nMax,2.25,31000,7\n").row_names[-1] == "Cy"
 
 
 def test_a_class_called_average_is_no_footer(read):
@@ -322,12 +323,14 @@ def test_transpose(read, text):
         ("", "# checked,,\n", ""),
         ("", "", "Source: us\n"),
         ("", "", "Source: us,,\n"),
-        ("", "", "Total,1,2\n"),
+        ("", "", "Total,{},{}\n"),
+        ("", "", "\nTotal,{},{}\n\nSource: us\n"),
     ],
 )
 def test_a_large_file_is_read_like_a_small_one(read, before, middle, after):
     values = np.random.default_rng(0).normal(size=(8000, 2))
     lines = [f"r{i},{a!r},{b!r}\n" for i, (a, b) in enumerate(values.tolist())]
+    after = after.format(*values.sum(axis=0).round(2))
     table = read("".join([before, "name,a,b\n", *lines[:5000], middle, *lines[5000:], after]))
     assert_array_equal(table.values, values)
     assert table.row_names[-1] == "r7999"

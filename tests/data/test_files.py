@@ -133,12 +133,12 @@ def test_a_sheet_with_a_title_a_margin_dates_and_numbers_typed_as_text(read):
 
 def test_sheets(read):
     content = workbook(Notes=[["Made by us"]], Data=[["a", "b"], [1, 2], [3, 5]])
-    for sheet in (1, -1, "Data", "data"):
+    for sheet in (None, 1, -1, "Data", "data"):
         table = read(content, "t.xlsx", sheet=sheet)
         assert table.values.tolist() == [[1, 2], [3, 5]]
         assert "'Data' was read" in table.notes[0]
     with pytest.raises(ValueError, match="sheet= picks another: 'Data'"):
-        read(content, "t.xlsx")
+        read(content, "t.xlsx", sheet=0)
     with pytest.raises(ValueError, match=r"no sheet 2.*'Notes' and 'Data'"):
         read(content, "t.xlsx", sheet=2)
 
@@ -150,7 +150,7 @@ def test_what_is_no_table_file(read, tmp_path):
         pw.read_table(tmp_path)
     with pytest.raises(ValueError, match="SVDWidget"):
         read(b"\x89PNG", "photo.png")
-    with pytest.raises(ValueError, match="old or password-protected Excel"):
+    with pytest.raises(ValueError, match="cannot be read"):
         read(b"\xd0\xcf\x11\xe0\xa1\xb1", "t.xls")
     with pytest.raises(ValueError, match="archive"):
         read(saved(lambda file: np.savez(file, a=[1])), "t.npz")
@@ -176,7 +176,6 @@ def test_a_file_past_the_limit_is_not_opened(tmp_path, monkeypatch):
 @pytest.mark.parametrize("members", [1, 40])
 def test_gzip_is_held_to_its_unpacked_size(read, monkeypatch, members):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100_000)
-    monkeypatch.setattr(files, "_GZIP_SAMPLE_BYTES", 10_000)
     assert len(read(gzip.compress(b"1,2\n" * 20_000)).values) == 20_000
     with pytest.raises(ValueError, match="unpacked content is larger"):
         read(gzip.compress(b"1,2\n" * (40_000 // members)) * members)
@@ -193,6 +192,7 @@ def test_xlsx_is_held_to_its_unpacked_size(read, monkeypatch):
 @pytest.mark.parametrize("name", ["T.XLSX", "t.parquet"])
 def test_cell_limit(read, monkeypatch, name):
     monkeypatch.setattr(limits, "MAX_FILE_CELLS", 11)
+    monkeypatch.setattr(limits, "MAX_SHEET_CELLS", 11)
     with pytest.raises(ValueError, match="cells, and the limit"):
         read(FORMATS[name], name)
 

@@ -62,7 +62,7 @@ def test_reserved_names_are_features_only_on_request(load):
 
 def test_long_ids_keep_every_digit(load):
     ids = [2**60 + i for i in range(6)]
-    assert load({"id": ids, **MEASURED}).row_names.tolist() == ids
+    assert list(map(int, load({"id": ids, **MEASURED}).row_names)) == ids
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 // A panel of pictures.
 import { button, h, setText, watcher } from "./dom.js";
+import { fitted } from "./names.js";
 import { selected } from "./points.js";
 import { raster } from "./raster.js";
 import { picture } from "./save.js";
@@ -47,7 +48,7 @@ export function gallery(app) {
       }
       const [repaint, mask] = [newPixels(values, ...(ends ?? []), shown), selected(ids, app)];
       for (const [i, one] of shown.entries()) {
-        setText(one.text, captions?.[i]);
+        one.el.title = captions?.[i] ?? "";
         one.canvas.ariaLabel = captions?.[i] ? `${spec.title}: ${captions[i]}` : spec.title;
         one.el.classList.toggle("pw-faded", i >= (spec.kept ?? count));
         one.el.classList.toggle("pw-chosen", Boolean(mask?.[i]));
@@ -62,7 +63,7 @@ export function gallery(app) {
       [width, height] = [area.clientWidth, area.clientHeight];
     },
     draw() {
-      if (!newRoom(width, height, shown, spec.columns)) return;
+      if (!newRoom(width, height, shown, spec.columns, spec.captions)) return;
       const [, tall, wide] = spec.shape;
       const below = spec.captions ? CAPTION : 0;
       /** How much a picture is magnified. @param {number} columns */
@@ -78,7 +79,13 @@ export function gallery(app) {
         (best, option) => (fit(option) > fit(best) ? option : best),
         options[0],
       );
-      tiles.style.gridTemplateColumns = `repeat(${columns}, ${Math.floor(fit(columns) * wide)}px)`;
+      const size = Math.floor(fit(columns) * wide);
+      tiles.style.gridTemplateColumns = `repeat(${columns}, ${size}px)`;
+      const short = fitted(spec.captions ?? [], app.theme.font, size * 1.04);
+      for (const [i, one] of shown.entries()) {
+        setText(one.text, short[i]);
+        one.el.dataset.whole = short[i] === one.el.title ? "" : one.el.title;
+      }
       tiles.style.imageRendering = fit(columns) > 1.5 ? "pixelated" : "auto";
     },
   };

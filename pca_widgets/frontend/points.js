@@ -7,6 +7,8 @@ import { channels, paint, pixel } from "./theme.js";
 
 const MOST_PATHS = 400;
 const MOST_SHAPES = 5000;
+/** More points than that are mixed in so many runs of rows, since memory is slow to read at random. */
+const RUNS = 610;
 /** Corners, turn and size of each group's shape, all of like area; no corners is a circle. */
 const SHAPES = [
   [0, 0, 1],
@@ -156,9 +158,8 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
   const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
   const count = mask ? app.store.get("selection").length : at.x.length;
   const [strong, weak, wide] = [inks(215), inks(36), count <= 150_000];
-  // Short runs of rows are mixed, since memory is slow to read one row here and one there.
-  const run = Math.ceil(at.x.length / MOST_SHAPES);
-  for (const turn of mixed(MOST_SHAPES)) {
+  const run = Math.ceil(at.x.length / RUNS);
+  for (const turn of mixed(RUNS)) {
     const stop = Math.min(at.x.length, (turn + 1) * run);
     plot(pixels, width, shifted, turn * run, stop, codes, strong, weak, mask, wide);
   }

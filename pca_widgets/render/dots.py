@@ -54,7 +54,7 @@ class Dots(Artist):
         """Give each pixel of the axes the ink of the topmost dot that covers it."""
         assert self.axes is not None
         room, zoom = self.axes.bbox, renderer.get_image_magnification()
-        size = np.maximum(room.size * zoom, 1).astype(int)
+        size = np.maximum(np.multiply(room.size, zoom), 1).astype(int)
         at = (self.axes.transData.transform(self._points) - room.p0) * zoom
         inside = np.flatnonzero(((at >= 0) & (at < size)).all(axis=1))
         centers = np.zeros(size[::-1], np.int32)

@@ -130,7 +130,7 @@ def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
     if axis.names:
         names = abridged(axis.names, 22)[::step]
         usual = mpl.rcParams["xtick.labelsize" if isinstance(drawn, XAxis) else "ytick.labelsize"]
-        style = plain(*names) | {"fontsize": type_size(drawn, len(names), usual)}
+        style: dict[str, Any] = plain(*names) | {"fontsize": type_size(drawn, len(names), usual)}
         if isinstance(drawn, XAxis) and sum(map(len, names)) > 40:
             style |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(range(1, len(axis.names) + 1, step), names, **style)

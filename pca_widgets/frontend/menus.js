@@ -2,8 +2,12 @@
 import { button, h, setText, watcher } from "./dom.js";
 import { thousands } from "./format.js";
 import { change, wanted } from "./kernel.js";
+import { fitted, wholeOnFocus } from "./names.js";
 
 /** @typedef {(app: App) => Part} Maker */
+
+/** The room for a menu's text in pixels: its greatest width in `controls.css`, less its arrow. */
+const ROOM = 118;
 
 /** @param {App} app @param {Value} spec @param {Value} value */
 function choose({ store, resolve }, { name, then, kernel, sent }, value) {
@@ -31,16 +35,27 @@ function options({ store }, { name, values, labels, sent, shown }) {
 /** @type {Maker} */
 export function menu(app) {
   const [select, text, changed] = [h("select"), h("span"), watcher()];
+  const el = h("label", {}, text, select);
+  wholeOnFocus(el);
   return {
-    el: h("label", {}, text, select),
+    el,
     update(spec) {
       const [offered, value] = options(app, spec);
       setText(text, spec.label);
       select.ariaLabel = spec.label;
-      if (changed(...offered.flat())) {
-        select.replaceChildren(...offered.map(([, label]) => h("option", {}, label)));
+      if (changed(app.theme, ...offered.flat())) {
+        const names = offered.map(([, label]) => label);
+        const short = fitted(names, app.theme.font.replace(/[\d.]+px/, "13px"), ROOM);
+        select.replaceChildren(
+          ...names.map((name, i) =>
+            h("option", { value: name, title: name, "aria-label": name }, short[i]),
+          ),
+        );
       }
       select.selectedIndex = offered.findIndex(([other]) => other === value);
+      const [chosen] = select.selectedOptions;
+      select.title = chosen?.value ?? "";
+      select.dataset.whole = chosen?.text === chosen?.value ? "" : chosen.value;
       select.onchange = () => choose(app, spec, offered[select.selectedIndex][0]);
     },
   };

@@ -6,25 +6,22 @@ from typing import Any
 
 import numpy as np
 import traitlets
-from numpy.typing import NDArray
 
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.result import PCAResult
-from pca_widgets.data.columns import unmasked
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
 from pca_widgets.text.notes import fitting as notes
-from pca_widgets.text.phrases import counted, listed
+from pca_widgets.text.phrases import listed
 from pca_widgets.views.geometry import geometry_scene
 from pca_widgets.views.geometry_measures import VIEWS, direction, frame_for, measures
 from pca_widgets.views.geometry_words import script
 from pca_widgets.views.scene import Scene
 from pca_widgets.views.values import State
-from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
+from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, refusing, synced
 from pca_widgets.widgets.call import Call, Origin, given, keywords
-
-MAX_POINTS = 2000
+from pca_widgets.widgets.geometry_points import MAX_POINTS, as_points, carried, edited, matched
 
 #: Made up so that PC1, the regression line and the uncentered axis all plainly differ.
 _CLOUD = [
@@ -136,13 +133,13 @@ class GeometryWidget(SceneWidget):
         self._table, self._standardize = _starting_table(fit), fit.standardize
         x, y = fit.eigenvectors[:, 0]
         self._start = {
-            "points": _as_points(self._table.values),
+            "points": as_points(self._table.values),
             "_rows": tuple(range(1, fit.n_samples + 1)),
             "_heading": float(np.degrees(np.arctan2(y, x))),
             "_frame": frame_for(self._table.values),
         }
         shown = {"trial": trial, "components": components, "regression": regression}
-        start = self._start | _edited(self._start, points, rows, heading)
+        start = self._start | edited(self._start, points, rows, heading)
         super().__init__(**start, **shown, angle=angle, centered=centered, view=view, hidden=hidden)
 
     @property
@@ -153,8 +150,8 @@ class GeometryWidget(SceneWidget):
         keeps one component in the collapsed view, and else both.
         """
         rows, table = np.array(self._rows), self._table
-        labels = _carried(table.labels, rows, None)
-        names = _carried(table.row_names, rows, "added")
+        labels = carried(table.labels, rows, None)
+        names = carried(table.row_names, rows, "added")
         now = Table(np.array(self.points), table.feature_names, names, labels)
         fit = fit_pca(replace(now, label_name=table.label_name, named=table.named))
         heading = self._controls()["true_heading"]
@@ -179,7 +176,8 @@ class GeometryWidget(SceneWidget):
 
     @traitlets.validate("points")
     def _valid_points(self, proposal: traitlets.Bunch) -> tuple[tuple[float, ...], ...]:
-        return _as_points(proposal.value)
+        with refusing():
+            return as_points(proposal.value)
 
     @traitlets.validate("angle")
     def _valid_angle(self, proposal: traitlets.Bunch) -> float:
@@ -208,7 +206,7 @@ class GeometryWidget(SceneWidget):
             return super().notify_change(change)  # type: ignore[no-any-return]
         with self.hold_sync():
             if change.name == "points":
-                self._rows = _matched(change.new, change.old, self._rows)
+                self._rows = matched(change.new, change.old, self._rows)
                 *middle, half = self._frame
                 points = np.array(change.new)
                 if abs(points - middle).max() > 2 * half or frame_for(points)[2] < half / 4:
@@ -265,68 +263,3 @@ def _starting_table(fit: PCAResult) -> Table:
         note = notes.unequal_spreads()
         return replace(table, notes=(*table.notes, note))
     return table
-
-
-def _as_points(value: Any) -> tuple[tuple[float, ...], ...]:
-    """Tuples, since a list that was changed in place would never reach the browser."""
-    try:
-        points = np.asarray(unmasked(value), dtype=float)
-    except (TypeError, ValueError) as error:
-        raise BadValueError(f"points must be (x, y) pairs of numbers: {error}") from None
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise BadValueError(f"points must be (x, y) pairs, of shape (n, 2); got {points.shape}.")
-    if not 2 <= len(points) <= MAX_POINTS:
-        count = counted(len(points), "point")
-        raise BadValueError(f"points must hold from 2 to {MAX_POINTS:,} points; got {count}.")
-    # Squares of these, and their sums, neither overflow nor vanish.
-    if (bad := np.flatnonzero(~(abs(points) < 1e150).all(axis=1))).size:
-        raise BadValueError(
-            f"points must be finite and below 1e150; point {bad[0] + 1} is {points[bad[0]]}."
-        )
-    if np.ptp(points, axis=0).max() < 1e-150:
-        raise BadValueError("points are all in one place. PCA needs at least two that differ.")
-    return tuple(map(tuple, points.tolist()))
-
-
-def _edited(start: dict[str, Any], points: Any, rows: Any, heading: Any) -> dict[str, Any]:
-    """The traits that differ from ``start`` when the widget opens on edited points."""
-    points = start["points"] if points is None else _as_points(points)
-    if rows is None:
-        rows = _matched(points, start["points"], start["_rows"])
-    elif np.shape(rows) != (len(points),):
-        raise BadValueError(f"rows must hold one number for each of the {len(points):,} points.")
-    if heading is None:
-        heading = start["_heading"]
-    elif not (isinstance(heading, Real) and np.isfinite(float(heading))):
-        raise BadValueError(f"heading must be a number of degrees; got {heading!r}.")
-    return {
-        "points": points,
-        "_rows": tuple(whole("Each of rows", row, 0, len(start["points"])) for row in rows),
-        "_heading": float(heading),
-        "_frame": frame_for(np.array(points)),
-    }
-
-
-def _matched(new: Any, old: Any, rows: tuple[int, ...]) -> tuple[int, ...]:
-    """The row of each new point: that of an equal old point, or else of one that has moved."""
-    places: dict[Any, list[int]] = {}
-    for place, point in enumerate(old):
-        places.setdefault(point, []).append(place)
-    found = [places[point].pop(0) if places.get(point) else None for point in new]
-    moved = {place for left in places.values() for place in left} if len(new) == len(old) else ()
-    return tuple(
-        rows[place] if place is not None else rows[i] if i in moved else 0
-        for i, place in enumerate(found)
-    )
-
-
-def _carried(column: NDArray[Any] | None, rows: NDArray[Any], added: Any) -> NDArray[Any] | None:
-    """Each point's entry in a column of the starting table."""
-    if column is None:
-        return None
-    entries: NDArray[Any] = column[rows - 1]
-    if rows.all():
-        return entries
-    if added is None and column.dtype.kind in "fiu":
-        return np.where(rows > 0, entries, np.nan)
-    return np.where(rows > 0, entries.astype(object), added)

@@ -247,7 +247,7 @@ class PCAWidget(PCATraits):
     def _adopt(self, analysis: Analysis, **changes: Any) -> None:
         """Show another analysis, keeping each control that still makes sense."""
         features, label = self._analysis.columns
-        old = self._controls() | {"features": features, "label": label}
+        old = {**self._controls(), "features": features, "label": label}
         self._analysis, self._adopting = analysis, True
         m, positions = self._sample.m, analysis.result.positions
         changes = self._for_columns(self.standardize, old) | {

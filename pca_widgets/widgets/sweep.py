@@ -247,7 +247,7 @@ class SweepWidget(SceneWidget):
             if self._work.activity == "idle":
                 raise NotImplementedError  # IPython then shows it in the usual way.
             data, metadata = self._repr_mimebundle_()
-            shown = display(data, metadata=metadata, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+            shown = display(data, metadata=metadata, raw=True, display_id=True)
             self._displays.append(shown)
 
     # The thread sends scenes, and ipywidgets' own bookkeeping is not safe from two threads.

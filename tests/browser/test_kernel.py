@@ -35,8 +35,8 @@ def server(tmp_path_factory):
 @pytest.fixture
 def lab(new_page, server):
     notebook = Notebook(new_page(width=1400), server.notebook("test.ipynb", ""))
+    yield notebook
     notebook.execute("import ipywidgets\nipywidgets.Widget.close_all()")
-    return notebook
 
 
 def untick(view, name):
@@ -58,7 +58,8 @@ def saved_output(lab, server, text):
         lab.page.wait_for_timeout(300)
 
 
-def test_the_work_outlives_a_restart_and_every_later_save(lab, server, new_page):
+def test_the_work_outlives_a_restart_and_every_later_save(server, new_page):
+    lab = Notebook(new_page(width=1400), server.notebook("test.ipynb", ""))
     view = lab.run("pw.PCAWidget(pw.datasets.wine())")
     rows = "".join(f"{a},{b},{c},{d}\n" for a, b, c, d in IRIS)
     (file := server.folder / "flowers.csv").write_text(f"one,two,three,four\n{rows}")
@@ -173,9 +174,9 @@ def test_the_keyboard_and_the_features_list(lab):
     view.get_by_role("tab", name="Project").click()
     find = view.get_by_role("searchbox", name="Find a row")
     find.click()
-    lab.page.keyboard.type("wales\n")
-    expect(view.get_by_role("button", name="◎ Wales")).to_be_visible()
-    lab.execute("w.selection = range(4)")
+    lab.page.keyboard.type("row 7\n")
+    expect(view.get_by_role("button", name="◎ row 7")).to_be_visible()
+    lab.execute("w.selection = range(10)")
     view.get_by_role("button", name="Leave out and refit").press("Enter")
     expect(view.get_by_role("alert")).to_contain_text("fewer than 2 rows")
 

@@ -1,4 +1,4 @@
-"""Copy as code, and the limits of controls, in pages that have no kernel."""
+"""Copy as code, sliders and menus, in pages that have no kernel."""
 
 import numpy as np
 import pandas as pd
@@ -64,3 +64,14 @@ def test_a_slider_that_stops_short_says_so(open_widget):
     last = page.get_by_role("slider", name="Rank").get_attribute("max")
     assert int(last) < 500
     expect(page.get_by_text(f"Stops at {last}: more needs a kernel")).to_be_visible()
+
+
+def test_long_names_in_a_menu_stay_distinct_and_are_whole_on_hover(open_widget):
+    parts = ["price", "speed", "quality", "staff"]
+    names = [f"How satisfied are you with the {part} of the service (1-7)" for part in parts]
+    page = open_widget(pw.PCAWidget(pd.DataFrame(pw.datasets.iris().values, columns=names)))
+    menu = page.get_by_role("combobox", name="Across")
+    shown = menu.locator("option").all_text_contents()
+    assert all(part in text and len(text) < 30 for part, text in zip(parts, shown, strict=True))
+    menu.select_option(names[1])
+    expect(menu).to_have_attribute("title", names[1])

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from pca_widgets.core import typeset
 from pca_widgets.core.check import Report, check_work
-from pca_widgets.core.solution import Integers, Solution, question, worked_steps
+from pca_widgets.core.problem import Integers, Problem
+from pca_widgets.core.solution import WorkedSolution, question, worked_steps
 
 #: Perpendicular axes with small whole-number entries, in rows.
 _AXES: dict[int, list[list[tuple[int, ...]]]] = {
     2: [
         [(3, 4), (-4, 3)],
-        [(3, 4), (-4, 3)],  # Twice as likely: it alone has a whole-number length.
+        [(3, 4), (-4, 3)],  # Listed twice to be drawn more often: its length, 5, is a whole number.
         [(1, 1), (-1, 1)],
         [(1, 2), (-2, 1)],
         [(1, 3), (-3, 1)],
@@ -29,14 +30,14 @@ _AXES: dict[int, list[list[tuple[int, ...]]]] = {
         [(1, 2, 0), (2, -1, 0), (0, 0, 1)],
     ],
 }
-#: By the number of features. A cubic needs small roots.
+#: By the number of features. With three, the student solves a cubic, so its roots are kept small.
 _LARGEST_EIGENVALUE = {2: 50, 3: 15}
 #: The largest centered value, by the number of rows.
 _LARGEST_DEVIATION = {4: 9, 5: 9, 6: 5}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exercise:
+class Exercise(Problem):
     """A table to work by hand, with its answers. It shows as the question; see `exercise`.
 
     The answers divide the covariance by n − 1, and have the signs that `fit_pca` gives.
@@ -48,6 +49,8 @@ class Exercise:
         Whole numbers, ready for `fit_pca`, a widget or NumPy.
     directions : array of shape (p, p)
         The eigenvectors in columns, as whole numbers.
+    mean, centered, covariance, eigenvalues, eigenvectors, components, scores : array
+        The answers, in the shapes that `check_work` takes. Vectors have unit length.
 
     Examples
     --------
@@ -57,61 +60,45 @@ class Exercise:
     True
     """
 
-    seed: int
-    data: Integers
-    directions: Integers
-
-    @property
-    def mean(self) -> Integers:
-        """Shape (p,)."""
-        return np.asarray(self.data.sum(axis=0) // len(self.data))
-
-    @property
-    def centered(self) -> Integers:
-        """Shape (n, p)."""
-        return self.data - self.mean
-
-    @property
-    def covariance(self) -> Integers:
-        """Shape (p, p)."""
-        return self.centered.T @ self.centered // (len(self.data) - 1)
-
-    @property
-    def eigenvalues(self) -> Integers:
-        """Shape (p,), from the largest."""
-        axes = self.directions
-        return np.asarray(np.diag(axes.T @ self.covariance @ axes) // (axes**2).sum(axis=0))
-
-    @property
-    def eigenvectors(self) -> NDArray[np.float64]:
-        """Shape (p, p), in columns of unit length."""
-        return np.asarray(self.directions / np.linalg.norm(self.directions, axis=0))
-
-    @property
-    def components(self) -> NDArray[np.float64]:
-        """Shape (p, p), in rows."""
-        return self.eigenvectors.T
-
-    @property
-    def scores(self) -> NDArray[np.float64]:
-        """Shape (n, p)."""
-        return np.asarray(self.centered @ self.directions / np.linalg.norm(self.directions, axis=0))
-
     def check(self, *, ddof: int | None = 1, **steps: Any) -> Report:
         """Check any of your steps, given as to `check_work`.
 
-        The question asks for the divisor n − 1; ``ddof=None`` accepts n as well.
+        Parameters
+        ----------
+        ddof : {1, 0, None}, default 1
+            The question asks for the divisor n − 1. None accepts n as well.
+        **steps
+            Any of ``mean``, ``centered``, ``covariance``, ``eigenvalues``, ``eigenvectors``,
+            ``components`` and ``scores``.
+
+        Returns
+        -------
+        Report
         """
         return check_work(self.data, ddof=ddof, **steps)
 
-    def solution(self) -> Solution:
-        """Return the worked solution, which shows step by step in a notebook and as text."""
-        return Solution(worked_steps(self))
+    def solution(self) -> WorkedSolution:
+        """Work the exercise step by step.
+
+        Returns
+        -------
+        WorkedSolution
+            It shows as mathematics in a notebook and as text elsewhere, and has ``to_latex()``.
+        """
+        return WorkedSolution(worked_steps(self))
 
     def to_latex(self, *, solution: bool = True) -> str:
-        """Return the question and, unless ``solution=False``, its worked solution as LaTeX.
+        """Write the exercise as LaTeX.
 
-        The text goes in the body of a document that loads ``amsmath``.
+        Parameters
+        ----------
+        solution : bool, default True
+            Whether the worked solution follows the question.
+
+        Returns
+        -------
+        str
+            For the body of a document that loads ``amsmath``.
         """
         return typeset.to_latex([question(self), *(worked_steps(self) if solution else [])])
 
@@ -153,7 +140,7 @@ def exercise(*, seed: int | None = None, n_features: int = 2) -> Exercise:
         seed = random.SystemRandom().randrange(100_000)
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number from 0, or None, not {seed!r}.")
-    # Python's generator, because NumPy does not promise the same stream in each version.
+    # A seed must keep its table, and NumPy's generators may change their numbers between versions.
     rng = random.Random(operator.index(seed))
     axes = np.array(rng.choice(_AXES[n_features]))
     axes = axes[rng.sample(range(n_features), n_features)]

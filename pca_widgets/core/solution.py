@@ -3,29 +3,30 @@
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 from math import isqrt, prod
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_widgets.core import typeset
+from pca_widgets.core.problem import Integers, Problem
 from pca_widgets.core.typeset import Math, Section, fraction, math, matrix, root
 
-if TYPE_CHECKING:
-    from pca_widgets.core.exercises import Exercise
-
-Integers = NDArray[np.int64]
 _UNKNOWNS = "abc"
 
 
 @dataclass(frozen=True, repr=False)
-class Solution:
+class WorkedSolution:
     """A worked solution, which shows step by step in a notebook and as text elsewhere."""
 
     steps: list[Section]
 
     def to_latex(self) -> str:
-        """Return the solution for the body of a document that loads ``amsmath``."""
+        """Write the solution as LaTeX.
+
+        Returns
+        -------
+        str
+            For the body of a document that loads ``amsmath``.
+        """
         return typeset.to_latex(self.steps)
 
     def __repr__(self) -> str:
@@ -35,7 +36,7 @@ class Solution:
         return typeset.to_html(self.steps)
 
 
-def question(task: Exercise) -> Section:
+def question(task: Problem) -> Section:
     """Return the question."""
     n, p = task.data.shape
     hint = [f"Hint: one eigenvalue is {task.eigenvalues[-1]}."] if p == 3 else []
@@ -51,7 +52,7 @@ def question(task: Exercise) -> Section:
     )
 
 
-def worked_steps(task: Exercise) -> list[Section]:
+def worked_steps(task: Problem) -> list[Section]:
     """Return the solution."""
     steps: dict[str, list[Math | str]] = {
         "Mean": _mean(task),
@@ -68,7 +69,7 @@ def worked_steps(task: Exercise) -> list[Section]:
     return [Section(f"Solution to exercise {task.seed}", []), *numbered]
 
 
-def _differences(task: Exercise) -> list[list[str]]:
+def _differences(task: Problem) -> list[list[str]]:
     return [[f"{x} − {m}" for x, m in zip(row, task.mean, strict=True)] for row in task.data]
 
 
@@ -88,7 +89,7 @@ def _sum(terms: list[tuple[int, str]]) -> str:
     return text or "0"
 
 
-def _mean(task: Exercise) -> list[Math | str]:
+def _mean(task: Problem) -> list[Math | str]:
     n = len(task.data)
     lines = [
         math(f"m_{j} = ", fraction(" + ".join(map(str, column)), str(n)), f" = {mean}")
@@ -97,7 +98,7 @@ def _mean(task: Exercise) -> list[Math | str]:
     return [f"Add up each column and divide by $n = {n}$.", *lines]
 
 
-def _covariance(task: Exercise) -> list[Math | str]:
+def _covariance(task: Problem) -> list[Math | str]:
     n, p = task.data.shape
     blocks: list[Math | str] = [
         f"Multiply two columns of $Z$ row by row, add up, and divide by $n − 1 = {n - 1}$."
@@ -122,7 +123,7 @@ def _polynomial(roots: list[int]) -> str:
     )
 
 
-def _eigenvalues(task: Exercise) -> list[Math | str]:
+def _eigenvalues(task: Problem) -> list[Math | str]:
     c, values = task.covariance, task.eigenvalues.tolist()
     p = len(values)
     shifted = [[f"{c[i, j]}{' − λ' * (i == j)}" for j in range(p)] for i in range(p)]
@@ -173,7 +174,7 @@ def _over_length(vector: Integers, direction: Integers, decimals: int) -> Math:
     return math(fraction("1", _length(direction)), column, sign, decimal)
 
 
-def _eigenvectors(task: Exercise) -> list[Math | str]:
+def _eigenvectors(task: Problem) -> list[Math | str]:
     p = len(task.directions)
     unknowns = ", ".join(_UNKNOWNS[:p])
     blocks: list[Math | str] = [
@@ -196,7 +197,7 @@ def _eigenvectors(task: Exercise) -> list[Math | str]:
 
 
 def _independent(rows: Integers) -> list[Integers]:
-    """Return the rows that say something new."""
+    """Return the rows that are not combinations of earlier ones."""
     kept: list[Integers] = []
     for row in rows:
         if np.linalg.matrix_rank(np.array([*kept, row])) > len(kept):
@@ -204,7 +205,7 @@ def _independent(rows: Integers) -> list[Integers]:
     return kept
 
 
-def _scores(task: Exercise) -> list[Math | str]:
+def _scores(task: Problem) -> list[Math | str]:
     first, direction = task.centered[0], task.directions[:, 0]
     products = " + ".join(
         f"{_factor(z)} · {_factor(v)}" for z, v in zip(first, direction, strict=True)

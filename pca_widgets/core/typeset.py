@@ -39,7 +39,7 @@ def _typeset(source: str) -> Math:
     latex = "".join(_LATEX.get(character, character) for character in source)
     mathml, before = "", "" if source.startswith(" ") else "("
     for symbol, below, above in _TOKEN.findall(source):
-        # A minus sign that negates sits closer than one that subtracts.
+        # The minus of a negative number needs less space after it than that of a subtraction.
         negates = symbol == "−" and before in ("(", ",", "=")
         element, before = '<mo form="prefix">−</mo>' if negates else _element(symbol), symbol
         element = f"<msub>{element}{_element(below)}</msub>" if below else element
@@ -59,6 +59,7 @@ def _element(symbol: str) -> str:
 
 
 def fraction(top: Math | str, bottom: Math | str) -> Math:
+    """Typeset one formula over another."""
     top, bottom = math(top), math(bottom)
     text = "/".join(f"({part.text})" if " " in part.text else part.text for part in (top, bottom))
     return Math(
@@ -69,6 +70,7 @@ def fraction(top: Math | str, bottom: Math | str) -> Math:
 
 
 def root(inside: str) -> Math:
+    """Typeset a square root."""
     body = math(inside)
     text = f"√({body.text})" if " " in inside else f"√{body.text}"
     return Math(rf"\sqrt{{{body.latex}}}", f"<msqrt>{body.mathml}</msqrt>", text)
@@ -82,7 +84,7 @@ def matrix(rows: Iterable[Iterable[object]]) -> Math:
     body = "".join(
         f"<mtr>{''.join(f'<mtd {pad}>{cell.mathml}</mtd>' for cell in row)}</mtr>" for row in cells
     )
-    # Borders for brackets, because a bracket stretches only where a mathematical font is installed.
+    # Draw the brackets as borders: a real one grows tall only if a mathematical font is installed.
     brackets = 'style="border-inline:1.5px solid;border-radius:.4em;margin:0 .2em"'
     return Math(
         rf"\begin{{bmatrix}} {latex} \end{{bmatrix}}",
@@ -124,6 +126,7 @@ def to_latex(sections: Iterable[Section]) -> str:
 
 
 def to_text(sections: Iterable[Section]) -> str:
+    """Return plain text, with each displayed formula on an indented line."""
     lines = []
     for title, blocks in sections:
         body = [f"    {b.text}" if isinstance(b, Math) else _sentence(b, "text") for b in blocks]

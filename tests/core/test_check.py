@@ -201,7 +201,7 @@ def test_answers_in_many_forms(answer):
         ({"centered": np.ones((4, 2))}, "yours is 4 × 2, and it should be 5 × 2"),
         ({"components": np.ones((1, 4))}, "yours is 1 × 4, and it should be k × 2"),
         ({"covariance": [[26, 18], [18]]}, "same length"),
-        ({"covariance": "soon"}, "not a table of numbers"),
+        ({"covariance": "soon"}, "'soon' cannot be read"),
         ({"eigenvalues": [50, np.nan]}, "NaN"),
         ({"eigenvalues": [50, None]}, "missing"),
         ({"eigenvalues": [50 + 2j, 12]}, "complex"),
@@ -248,7 +248,8 @@ def test_the_answers_are_left_as_they_were():
 def test_the_text_is_a_checklist():
     lines = str(pw.check_work(A, mean=[10, 20], centered=A, covariance=A.T @ A / 4)).splitlines()
     assert lines[0] == "The first wrong step is centered."
-    marked = [line.split()[:2] for line in lines[1:] if line[2] != " "]
+    marked = [line.split()[:2] for line in lines[1:-1] if line[2] != " "]
+    assert lines[-1] == "Not given: eigenvalues, eigenvectors, scores."
     assert marked == [["✓", "mean"], ["✗", "centered"], ["→", "covariance"]]
 
 
@@ -258,3 +259,44 @@ def test_the_html_marks_the_entry_and_keeps_names_as_text():
     assert page.find(".//img") is None
     assert "<img src=x> & co" in "".join(page.itertext())
     assert (page.find(".//s").text, page.find(".//b").text) == ("12", "10")
+
+
+def test_complete_needs_every_step_and_missing_lists_the_rest():
+    report = pw.check_work(A, mean=[10, 20])
+    assert (report.ok, report.complete, report.missing) == (True, False, (*STEPS[1:5], "scores"))
+    assert "Not given: centered, covariance" in report._repr_html_()
+    steps = work(A)
+    for spare in ("eigenvectors", "components"):
+        report = pw.check_work(A, **pick(steps, *set(STEPS) - {spare}))
+        assert (report.complete, report.missing) == (True, ())
+        assert str(report).startswith("Every step is right.")
+    report = pw.check_work(A, **steps | {"mean": [10, 21]})
+    assert (report.complete, report.missing) == (False, ())
+
+
+def test_vectors_whose_last_entry_is_one_pass():
+    for seed in range(60):
+        data = np.random.default_rng(seed).integers(0, 10, (6, 3))
+        steps = work(data)
+        vectors = steps["eigenvectors"] / steps["eigenvectors"][-1]
+        for rounding in (np.asarray, decimals(2)):
+            answers = {"eigenvalues": steps["eigenvalues"], "eigenvectors": rounding(vectors)}
+            assert pw.check_work(data, **answers).ok, seed
+
+
+def test_work_from_paper_with_every_product_root_and_length_rounded():
+    report = pw.check_work(
+        [[2, 1], [3, 5], [5, 3], [7, 8], [8, 6], [9, 9]],
+        mean=["34/6", 5.33],
+        centered=np.transpose(
+            [[-3.67, -2.67, -0.67, 1.33, 2.33, 3.33], [-4.33, -0.33, -2.33, 2.67, 0.67, 3.67]]
+        ),
+        covariance=[[7.87, 7.13], [7.13, 9.07]],
+        eigenvalues=[15.63, 1.32],  # (16.94 ± 14.31) / 2
+        eigenvectors=[[1, 1], [1.09, -0.92]],
+        components=[[0.68, 0.74], [0.74, -0.68]],  # Over the lengths 1.48 and 1.36.
+        scores=np.transpose(
+            [[-5.7, -2.06, -2.18, 2.88, 2.08, 4.98], [0.22, -1.76, 1.08, -0.84, 1.26, -0.04]]
+        ),
+    )
+    assert report.complete, report

@@ -183,3 +183,26 @@ def test_rounding_too_far_or_too_early_is_not_passed():
     data = np.array([[10.31, 20.44], [10.42, 20.31], [10.55, 20.52]])
     report = pw.check_work(data, mean=[10, 20], centered=data - [10, 20])
     assert (report.first_wrong, report.slip) == ("centered", "rounding")
+
+
+def test_a_number_that_no_slip_gives_has_its_entry_and_no_name():
+    report = pw.check_work(A, mean=[12, 20])
+    assert (report.slip, report.findings[0].entry) == (None, (0,))
+    assert "is 12, but should be 10" in report.message
+    assert pw.check_work(X, covariance=np.arange(64).reshape(8, 8)).slip == "shape"
+
+
+def test_a_slip_that_contradicts_an_accepted_step_is_not_named():
+    vectors = going_on(X)["eigenvectors"]
+    assert pw.check_work(X, eigenvectors=vectors).slip == "not-centered"
+    report = pw.check_work(X, covariance=RIGHT["covariance"], eigenvectors=vectors)
+    assert (report.first_wrong, report.slip) == ("eigenvectors", None)
+    report = pw.check_work(X, eigenvectors=V, scores=3 * Z @ V)
+    assert (report.first_wrong, report.slip) == ("scores", None)
+
+
+def test_two_slips_that_give_the_same_numbers_are_both_told_and_neither_named():
+    report = pw.check_work(A, standardize=True, components=[0.71, -0.71])
+    assert report.slip is None
+    assert "smallest" in report.message
+    assert "sign" in report.message

@@ -117,3 +117,15 @@ def test_the_latex_compiles_and_fits_the_page(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout
     assert "Overfull" not in run.stdout
+
+
+@pytest.mark.parametrize("p", [2, 3])
+def test_scores_on_rounded_vectors_pass_and_one_wrong_score_does_not(p):
+    for seed in range(40):
+        task = pw.exercise(seed=seed, n_features=p)
+        steps = {"eigenvalues": task.eigenvalues, "eigenvectors": task.directions}
+        scores = (task.centered @ task.eigenvectors.round(2)).round(2)
+        assert task.check(**steps, scores=scores).ok, seed
+        scores[1, 0] += 0.2
+        report = task.check(**steps, scores=scores)
+        assert (report.first_wrong, report.findings[-1].entry) == ("scores", (1, 0)), seed

@@ -1,10 +1,12 @@
 """Turn whatever a student hands in for a step into an array."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from pca_widgets.core.check.formulas import FormulaError, evaluate
 from pca_widgets.core.check.rounding import DOUBLE_NOISE, SINGLE_NOISE, Floats, Written
 from pca_widgets.core.check.working import COLUMN_STEPS
 
@@ -24,14 +26,22 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
         The features, whose order a labelled answer is put in.
     single : bool
         Whether the data is in single precision, so that work computed from it may be too.
+
+    Returns
+    -------
+    Written
     """
     try:
         array = np.asarray(_unlabelled(answer, names))
+        if array.dtype.kind in "OSU":
+            array = np.vectorize(_number, otypes=[complex])(array)
         values = array.astype(complex)
+    except FormulaError as error:
+        raise UnreadableError(str(error)) from None
     except TypeError, ValueError, OverflowError:
         raise UnreadableError(
             "This is not a table of numbers. Check that every row has the same length and that "
-            "every entry is a number. Write a fraction as 7 / 3, with no quotes."
+            "every entry is a number."
         ) from None
     if values.size == 0:
         raise UnreadableError("This step is empty. Fill it in, or leave it out.")
@@ -50,9 +60,27 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
     return Written(_laid_out(step, values.real), SINGLE_NOISE if single else DOUBLE_NOISE)
 
 
+def _number(entry: Any) -> complex:
+    """Return the value of text, a Fraction, a SymPy value or any other number; NaN for None."""
+    if isinstance(entry, str):
+        return evaluate(entry)
+    return complex(np.nan if entry is None else entry)
+
+
+def _is_label(column: Any) -> bool:
+    """Say whether no entry of a frame's column reads as a number."""
+    for entry in column:
+        with suppress(TypeError, ValueError, OverflowError):
+            _number(entry)
+            return False
+    return True
+
+
 def _unlabelled(answer: Any, names: list[str]) -> Any:
     """Put a labelled answer in the order of the features, and leave out columns of text."""
     library = type(answer).__module__.partition(".")[0]
+    if library == "sympy" and hasattr(answer, "tolist"):
+        return answer.tolist()
     if library not in ("pandas", "polars") and not isinstance(answer, Mapping):
         return answer
     import pandas as pd
@@ -63,8 +91,7 @@ def _unlabelled(answer: Any, names: list[str]) -> Any:
         nested = any(np.ndim(value) for value in answer.values())
         answer = pd.DataFrame(dict(answer)) if nested else pd.Series(answer)
     if isinstance(answer, pd.DataFrame):
-        text = answer.apply(pd.to_numeric, errors="coerce").isna().all() & answer.notna().any()
-        answer = answer.loc[:, ~text.to_numpy()]
+        answer = answer.loc[:, [not _is_label(column) for _, column in answer.items()]]
     for axis, labels in enumerate(getattr(answer, "axes", ())):
         found = list(map(str, labels))
         if sorted(found) == sorted(names):

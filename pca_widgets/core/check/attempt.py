@@ -1,8 +1,8 @@
 """Follow a student's work step by step under one convention."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +15,24 @@ from pca_widgets.core.check.match import (
     nearest_ranks,
     shape_fits,
 )
-from pca_widgets.core.check.rounding import Floats, Written
+from pca_widgets.core.check.rounding import Floats, Written, round_significant
+from pca_widgets.core.check.slack import Slack
 from pca_widgets.core.check.working import (
     COLUMN_STEPS,
+    INPUTS,
     VECTOR_STEPS,
     Change,
     Convention,
     Ranks,
     Working,
     drift,
-    from_own_steps,
-    from_unseen_steps,
+    fixed,
 )
 
-#: How far rounding may move later steps: rounding that was shown, and rounding that is presumed.
-_OWN_DRIFT, _UNSEEN_DRIFT = 0.1, 0.02
+#: Rounding may move the centered data or the covariance by a tenth of its largest entry.
+_MOST_DRIFT = 0.101
+#: Nobody works by hand on more cells than this, or keeps more significant digits.
+_HAND_CELLS, _HAND_DIGITS = 2_000, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ class Verdict:
     working : Working
         The way through the steps that gives these numbers.
     doubt : int
-        0 for exact or plainly rounded numbers, and more for each allowance that they needed.
+        0 for plainly rounded numbers, 1 for a last digit that is off, 2 for carried rounding.
     """
 
     match: Match
@@ -57,8 +60,6 @@ class Attempt:
     Attributes
     ----------
     exact : Working
-    presume : bool
-        Whether to try roundings of the steps that were not shown.
     verdicts, written : dict of str to Verdict, and to Written
         For each accepted step.
     own : dict of str to function
@@ -66,7 +67,6 @@ class Attempt:
     """
 
     exact: Working
-    presume: bool = True
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     written: dict[str, Written] = field(default_factory=dict)
     own: dict[str, Change] = field(default_factory=dict)
@@ -87,68 +87,109 @@ class Attempt:
     def fits(self, step: str, written: Written) -> bool:
         return shape_fits(step, written.values.shape, *self.exact.data.shape)
 
+    @property
+    def following(self) -> Working:
+        """The working that goes on from the student's accepted numbers."""
+        return self.exact.carrying(**self.own)
+
+    def hand_digits(self, written: Written) -> int | None:
+        """Return the significant digits that unseen steps may have; None for a computer's work."""
+        by_hand = self.exact.data.size <= _HAND_CELLS and written.digits <= _HAND_DIGITS
+        return max(written.digits, 3) if by_hand else None
+
     def judge(self, step: str, written: Written) -> Verdict | None:
         """Return how a step is right, or None if it is not."""
         if not self.fits(step, written):
             return None
-        workings = [self.exact, *self.following(step)]
-        shown = self._best(step, written, workings, 0)
-        rounded = shown is not None and shown.match.grade == Grade.ROUNDED
-        if shown and rounded and written.rounds_evenly(shown.match.expected):
-            return shown
-        # With many rows, n for n − 1 is as small as a rounding error, but it is no rounding error.
-        for other in self.other_divisors:
-            match = self.match(step, written, other)
-            if match.grade == Grade.ROUNDED and (
-                not rounded or written.rounds_evenly(match.expected)
-            ):
-                return None
-        if shown or not self.presume:
-            return shown
-        verdict = self._best(step, written, self._presumed(step, written, workings[:2][-1]), 2)
-        if not verdict or verdict.match.grade != Grade.ROUNDED:
-            return None
-        # One allowance at a time: presumed rounding does not also excuse a coarser entry.
-        even = step in COLUMN_STEPS or written.rounds_evenly(verdict.match.expected)
-        return verdict if even else None
-
-    def _presumed(self, step: str, written: Written, shown: Working) -> Iterator[Working]:
-        """Yield the roundings of unseen steps that stay near the working that was shown."""
-        # A few numbers can agree with one of so many roundings by chance; a whole table cannot.
-        most = _UNSEEN_DRIFT if written.values.size < 6 else _OWN_DRIFT
-        most += drift(shown, self.exact, step)
-        for working in from_unseen_steps(self.exact, step, self.own, written.decimals):
-            # A tie that rounding made would let any vector pass.
-            tied = step in COLUMN_STEPS and len(set(working.ties)) < len(set(shown.ties))
-            if not tied and drift(working, self.exact, step) <= most:
-                yield working
-
-    def following(self, step: str) -> Iterator[Working]:
-        """Yield the workings that go on from the student's numbers and stay near the truth."""
-        for working in from_own_steps(self.exact, step, self.own):
-            if drift(working, self.exact, step) <= _OWN_DRIFT:
-                yield working
-
-    def _best(
-        self, step: str, written: Written, workings: Iterable[Working], doubt: int
-    ) -> Verdict | None:
-        best = None
-        for working in workings:
+        plain: list[Verdict] = []
+        for working in [self.exact, self.following] if self.own else [self.exact]:
             match = self.match(step, written, working)
-            if match.ok and (best is None or match.grade < best.match.grade):
-                best = Verdict(match, working, doubt + match.grade)
-            if match.grade == Grade.ROUNDED and written.rounds_evenly(match.expected):
-                return Verdict(match, working, doubt)
-        return best
+            if match.ok and drift(working, self.exact, step) <= _MOST_DRIFT:
+                if match.grade == Grade.ROUNDED and written.rounds_evenly(match.expected):
+                    return Verdict(match, working, 0)
+                plain.append(Verdict(match, working, match.grade))
+        best = min(plain, key=lambda verdict: verdict.doubt, default=None)
+        if self._other_divisor_fits(step, written, best is not None and best.doubt == 0):
+            return None
+        if best or step == "mean":
+            return best
+        for working in self._rounded_workings(step, written):
+            if drift(working, self.exact, step) <= _MOST_DRIFT:
+                match = self.match(step, written, working, self.slack(written, working))
+                if match.ok:
+                    return Verdict(match, working, 2)
+                if np.abs(written.values - match.expected).max() > np.abs(match.expected).max() / 2:
+                    break  # No other rounding can close so wide a gap.
+        return None
 
-    def match(self, step: str, written: Written, working: Working) -> Match:
+    def allows(self, step: str, written: Written) -> bool:
+        """Say whether the right working gives these numbers, with the usual slack for rounding."""
+        own = self.following
+        return self.match(step, written, own, self.slack(written, own)).ok
+
+    def slack(self, written: Written, working: Working) -> Slack:
+        """Return what rounding may add to a working that goes on from the accepted steps."""
+        shown = [name for name, change in self.own.items() if working.carry[name] is change]
+        return Slack(working, self.exact, shown, self.hand_digits(written))
+
+    def slack_of_slip(self, written: Written, working: Working) -> Slack | None:
+        """Return what rounding may add to a wrong working; on a large table that is too slow."""
+        small = working.data.size <= _HAND_CELLS
+        return Slack(working, working, (), self.hand_digits(written)) if small else None
+
+    def _other_divisor_fits(self, step: str, written: Written, evenly: bool) -> bool:
+        """Tell n for n − 1 from a rounding error, which is as large when there are many rows."""
+        if step in VECTOR_STEPS:
+            return False
+        right = np.abs(getattr(self.exact, step))
+        for other in self.other_divisors:
+            if not np.allclose(np.abs(getattr(other, step)), right, atol=1e-9 * right.max()):
+                match = self.match(step, written, other)
+                if match.grade == Grade.ROUNDED and (
+                    not evenly or written.rounds_evenly(match.expected)
+                ):
+                    return True
+        return False
+
+    def _rounded_workings(self, step: str, written: Written) -> Iterator[Working]:
+        """Yield the student's working, then its variants with roundings that `Slack` leaves out."""
+        own, p = self.following, len(self.exact.mean)
+        yield own
+        if own.data.size > _HAND_CELLS:
+            return
+        names = [name for name in INPUTS[step] if name != "scale" or own.standardize]
+        roundings: list[Change] = [partial(round_significant, digits=3)]
+        if self.hand_digits(written):
+            names = [name for name in names if name not in self.own]
+            places = [1] if written.decimals <= 1 else []
+        else:
+            places = [2, 3, 4]
+        roundings += [partial(np.round, decimals=count) for count in places]
+        choices = [names, *zip(names)] if len(names) > 1 else list(zip(names))  # All, or one.
+        variants = []
+        for rounding in roundings:
+            for chosen in choices:
+                variants.append(own.carrying(**dict.fromkeys(chosen, rounding)))
+            if "vectors" in self.own and step in COLUMN_STEPS:
+                unit = rounding(own.axes / np.linalg.norm(own.axes, axis=0))
+                variants.append(own.carrying(vectors=fixed(unit)))
+        if 2 <= p <= 3 and step in COLUMN_STEPS and "vectors" not in self.own:
+            for rounding in [partial(np.round, decimals=2), *roundings]:
+                unseen = dict.fromkeys({"covariance", "eigenvalues"} - set(self.own), rounding)
+                variants += [replace(own.carrying(**unseen), spare_equation=i) for i in range(p)]
+        # If rounding made two eigenvalues equal, any vector would pass.
+        yield from (each for each in variants if np.array_equal(each.ties, own.ties))
+
+    def match(
+        self, step: str, written: Written, working: Working, slack: Slack | None = None
+    ) -> Match:
         """Compare a step with a working, in the best of the orders that the step may have."""
-        if step == "eigenvalues":
-            return compare(step, written, working, descending_ranks(written.values))
         if step not in COLUMN_STEPS:
-            return compare(step, written, working)
-        matches = [compare(step, written, working, r) for r in self._orders(step, written, working)]
-        return min(matches, key=lambda match: (match.grade, match.error))
+            ranks = descending_ranks(written.values) if step == "eigenvalues" else None
+            return compare(step, written, working, ranks, slack)
+        orders = self._orders(step, written, working)
+        matches = [compare(step, written, working, ranks, slack) for ranks in orders]
+        return min(matches, key=lambda m: (m.grade, np.abs(written.values - m.expected).sum()))
 
     def _orders(self, step: str, written: Written, working: Working) -> list[Ranks]:
         """List the orders in which a step's columns may hold the leading components."""
@@ -188,15 +229,15 @@ def carried(
         return {"vectors": _replacing(ranks, unit, own.get("vectors", np.asarray))}
     if step == "eigenvalues":
         return {step: _replacing(ranks, values, np.asarray)}
-    return {step: lambda _: values}
+    return {step: fixed(values)}
 
 
 def is_unit(columns: Floats) -> NDArray[np.bool_]:
     """Say of each column whether it has length 1, but for rounding."""
     written = Written(columns)
-    units = np.minimum(written.units(0.5), 0.1)
-    slack = np.linalg.norm(np.maximum(units / 2, min(10.0**-written.decimals, 0.01)), axis=0)
-    return np.asarray(np.abs(np.linalg.norm(columns, axis=0) - 1) <= slack + 1e-5)
+    # Each entry may be one unit off in the second decimal, or half a unit in the first.
+    error = min(max(10.0**-written.decimals, 0.01), 0.05) * len(columns) ** 0.5
+    return np.asarray(np.abs(np.linalg.norm(columns, axis=0) - 1) <= error)
 
 
 def _replacing(ranks: Ranks, values: Floats, before: Change) -> Change:
@@ -209,6 +250,7 @@ def _replacing(ranks: Ranks, values: Floats, before: Change) -> Change:
 
 
 def _same(working: Working, ranks: Ranks, others: Ranks) -> bool:
+    """Say whether two lists name the same components, up to swaps among tied ones."""
     return np.array_equal(ranks, others) or (
         len(set(ranks)) == len(ranks) and np.array_equal(working.ties[ranks], working.ties[others])
     )

@@ -41,8 +41,9 @@ def check_work(
 ) -> Report:
     """Check PCA worked by hand, and name the first wrong step, its entry and the likely slip.
 
-    Give any of the steps, as lists, arrays or frames. Signs, lengths of vectors, the basis of a
-    tied eigenspace and rounding are free, and the first k components are enough.
+    Give any of the steps, as lists, arrays or frames. An entry may be a number, a `Fraction`, a
+    SymPy value or text such as ``"3/5"`` and ``"1/sqrt(2)"``. Signs, lengths of vectors, the
+    basis of a tied eigenspace and rounding are free, and the first k components are enough.
 
     Parameters
     ----------
@@ -70,7 +71,8 @@ def check_work(
     Returns
     -------
     Report
-        A wrong shape or an unreadable answer is a finding in it, not an exception.
+        A wrong shape or an unreadable answer is a finding in it, not an exception. It names a slip
+        only if that slip, and no other, gives the student's numbers.
 
     Examples
     --------
@@ -112,17 +114,15 @@ def check_work(
 
 def _furthest(workings: list[Working], answers: Answers) -> list[Attempt]:
     """Return the attempts, one for each convention, that go furthest with the least doubt."""
-    # Presuming rounding in unseen steps is slow, and most right work does not need it.
-    for presume in (False, True):
-        attempts = [Attempt(working, presume) for working in workings]
-        for attempt in attempts:
-            for step, written in answers.items():
-                if not isinstance(written, Written) or not attempt.take(step, written):
-                    break
-        best = max((len(attempt.verdicts), -attempt.doubt) for attempt in attempts)
-        if best[0] == len(answers):
+    attempts = [Attempt(working) for working in workings]
+    for step, written in answers.items():
+        if not isinstance(written, Written):
             break
-    return [attempt for attempt in attempts if (len(attempt.verdicts), -attempt.doubt) == best]
+        if not (right := [each for each in attempts if each.take(step, written)]):
+            break
+        attempts = right
+    least = min(attempt.doubt for attempt in attempts)
+    return [attempt for attempt in attempts if attempt.doubt == least]
 
 
 def _convention(
@@ -152,21 +152,22 @@ def _findings(attempts: list[Attempt], answers: Answers, table: Table) -> tuple[
             attempts = right
             findings.append(right_finding(step, right[0]))
             continue
-        if any(_follows(step, written, working) for working in astray):
+        if any(_follows(step, written, working, attempts[0]) for working in astray):
             findings.append(Finding(step, "follows", "Follows from the wrong step above."))
         else:
             slip, attempt = diagnose(step, written, attempts, table)
             findings.append(wrong_finding(step, written, slip, attempt, table))
-            astray = [attempt.exact.carrying(**attempt.own)]
+            astray = [attempt.following]
             astray += [slip.working] if slip.working else []
         astray = [_going_on(step, written, working) for working in astray] + astray[1:2]
     return tuple(findings)
 
 
-def _follows(step: str, written: Written, working: Working) -> bool:
+def _follows(step: str, written: Written, working: Working, attempt: Attempt) -> bool:
     if not shape_fits(step, written.values.shape, *working.data.shape):
         return False
-    return compare(step, written, working).ok
+    slack = attempt.slack_of_slip(written, working)
+    return any(compare(step, written, working, slack=each).ok for each in (None, slack))
 
 
 def _going_on(step: str, written: Written, working: Working) -> Working:

@@ -16,7 +16,7 @@ def right_finding(step: str, attempt: Attempt) -> Finding:
     """Describe a step that was accepted, with whatever the student should know about it."""
     verdict, written, exact = attempt.verdicts[step], attempt.written[step], attempt.exact
     ranks = verdict.match.ranks
-    words = ["Right."]
+    words = []
     if verdict.working is not exact:
         words.append("It differs a little from the exact answer, through rounding carried forward.")
     elif verdict.match.grade == Grade.LAST_DIGIT:
@@ -31,7 +31,7 @@ def right_finding(step: str, attempt: Attempt) -> Finding:
         words += _about_vectors(written, groups, attempt)
     if step == "scores" and _signs_differ(attempt):
         words.append("A column has the opposite sign to your own vector: flip one or the other.")
-    return Finding(step, "right", " ".join(words))
+    return Finding(step, "right", " ".join(["Right.", *words]), remarks=tuple(words))
 
 
 def _about_vectors(written: Written, groups: Ranks, attempt: Attempt) -> list[str]:
@@ -73,7 +73,7 @@ def wrong_finding(
             step, "wrong", f"{_shape_words(step, written, table)} {slip.words}", slip.name
         )
     match = closest(step, written, attempt)
-    # Where only the divisor is at fault, no entry need be off by more than its last digit.
+    # With many rows, the other divisor leaves every entry within rounding: mark the furthest.
     distance = np.abs(written.values - match.expected)
     wrong = match.wrong if match.wrong.any() else distance == distance.max()
     marks = Marks(written.values, match.expected, wrong, min(max(written.decimals, 2), 4))

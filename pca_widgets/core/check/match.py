@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.check.rounding import Floats, Written, leading_unit
+from pca_widgets.core.check.slack import Slack
 from pca_widgets.core.check.working import Ranks, Working
 
 #: Differences below this fraction of a value come from printing or from a solver, not a person.
@@ -29,8 +30,6 @@ class Match:
     Attributes
     ----------
     grade : Grade
-    error : float
-        The largest difference, as a fraction of the largest right value.
     expected : array
         The right values, in the student's order, signs and lengths.
     wrong : array of bool
@@ -40,7 +39,6 @@ class Match:
     """
 
     grade: Grade
-    error: float
     expected: Floats
     wrong: NDArray[np.bool_]
     ranks: Ranks = field(default_factory=lambda: np.arange(0))
@@ -59,14 +57,22 @@ def shape_fits(step: str, shape: tuple[int, ...], n: int, p: int) -> bool:
     return len(shape) == len(rows) + 1 and shape[:-1] == rows and 1 <= shape[-1] <= p
 
 
-def compare(step: str, written: Written, working: Working, ranks: Ranks | None = None) -> Match:
+def compare(
+    step: str,
+    written: Written,
+    working: Working,
+    ranks: Ranks | None = None,
+    slack: Slack | None = None,
+) -> Match:
     """Compare a step of the right shape. Columns are taken for `ranks`, by default the nearest."""
+    if slack:  # Slack on top of a coarsely rounded entry would let plain errors pass.
+        written = written.unmixed
     if step in ("mean", "centered", "covariance"):
-        return _table(step, written, working)
+        return _table(step, written, working, slack)
     if ranks is None:
         ranks = nearest_ranks(step, written.values, working)
     matcher = {"eigenvalues": _eigenvalues, "scores": _scores}.get(step, _vectors)
-    return replace(matcher(written, working, ranks), ranks=ranks)
+    return replace(matcher(written, working, ranks, slack), ranks=ranks)
 
 
 def descending_ranks(values: Floats) -> Ranks:
@@ -98,7 +104,7 @@ def _graded(
     fine = np.asarray(last_digit) <= min(0.0101, size / 20)
     wrong = ~(rounded | (fine & (difference < 0.99 * last_digit)))
     grade = Grade.WRONG if wrong.any() else Grade.ROUNDED if rounded.all() else Grade.LAST_DIGIT
-    return Match(grade, float(difference.max() / size), expected, wrong)
+    return Match(grade, expected, wrong)
 
 
 def _offset_noise(written: Written, working: Working) -> Floats:
@@ -106,12 +112,12 @@ def _offset_noise(written: Written, working: Working) -> Floats:
     return np.asarray(written.noise / 4 * np.abs(working.data[0]) / working.scale)
 
 
-def _table(step: str, written: Written, working: Working) -> Match:
+def _table(step: str, written: Written, working: Working, slack: Slack | None) -> Match:
     expected = getattr(working, step)
     size = float(np.abs(expected).max())
     last_digit: Floats | float = 10.0**-written.decimals
     if step == "mean":
-        # On a large offset a mean must still be right within the spread: 1000 is not 1013 ± 2.
+        # A mean is rounded no more coarsely than its column varies: 1000 is wrong for 1011 to 1015.
         size = max(size, working.spread.max())
         entry_units = np.minimum(written.entry_units, np.maximum(working.spread, 0.01))
         units = np.maximum(written.table_unit(size), entry_units)
@@ -124,12 +130,32 @@ def _table(step: str, written: Written, working: Working) -> Match:
     else:
         units, spread = written.units(size), np.sqrt(np.diag(expected))
         floor = (_CLOSE + written.noise) * np.outer(spread, spread)
+    if slack and step == "covariance":
+        floor = floor + slack.covariance
+    if slack and step == "centered":
+        # A rounded mean shifts a whole column, and a rounded scale stretches it. Allow as much of
+        # each as the answer shows, and a last digit for the error of that estimate.
+        shift, stretch, _ = slack.data
+        error, squares = written.values - expected, (expected**2).sum(axis=0) + 1e-300
+        stretched = np.abs((error * expected).sum(axis=0) / squares * expected)
+        shown = np.minimum(np.abs(error.mean(axis=0)), shift) + np.minimum(
+            stretched, stretch * np.abs(expected)
+        )
+        floor = floor + np.minimum(shown + units.max(axis=0), shift + stretch * np.abs(expected))
     return _graded(written.values, expected, units, floor, last_digit)
 
 
-def _eigenvalues(written: Written, working: Working, ranks: Ranks) -> Match:
+def _combination_of(columns: Floats, values: Floats, errors: Floats) -> NDArray[np.bool_]:
+    """Say of each column of values whether it may be a combination of `columns`, but for errors."""
+    left_over = values - columns @ np.linalg.lstsq(columns, values)[0]
+    # If values = columns b + e, then r·r = r·e for the left-over r, which is at most |r|·errors.
+    return np.asarray((left_over**2 - np.abs(left_over) * errors).sum(axis=0) <= 0)
+
+
+def _eigenvalues(written: Written, working: Working, ranks: Ranks, slack: Slack | None) -> Match:
     expected, largest = working.eigenvalues[ranks], working.eigenvalues[0]
     floor = _CLOSE * np.abs(expected) + written.noise * largest
+    floor += slack.eigenvalues[ranks] if slack else 0.0
     return _graded(written.values, expected, written.units(largest), floor, 10.0**-written.decimals)
 
 
@@ -138,31 +164,35 @@ def _leak(basis: Floats, halves: Floats) -> Floats:
     return np.asarray(np.linalg.norm(basis, axis=1) * np.linalg.norm(halves))
 
 
-def _turn(written: Written, working: Working, rank: int) -> float:
-    """Bound the angle by which floating-point error can turn a vector."""
-    return _CLOSE + min(written.noise * (1 + working.sensitivity(rank) / 10), 0.01)
+def _turns(written: Written, working: Working, ranks: Ranks) -> Floats:
+    """Bound the angle by which floating-point error can turn each vector."""
+    sensitivity = abs(working.eigenvalues[0]) / working.gaps[ranks].min(axis=1)
+    return np.asarray(np.minimum(written.noise * (1 + sensitivity / 10), 0.01))
 
 
-def _vectors(written: Written, working: Working, ranks: Ranks) -> Match:
+def _vectors(written: Written, working: Working, ranks: Ranks, slack: Slack | None) -> Match:
     values, decimal = written.values, 10.0**-written.decimals
     lengths = np.linalg.norm(values, axis=0)
-    units = np.minimum(np.maximum(decimal, written.entry_units), leading_unit(lengths / 7))
+    # An entry of 1 was most likely set to 1, so it is not taken for a rounded 1.04.
+    units = np.maximum(decimal, np.where(np.abs(values) == 1, 0, written.entry_units))
+    units = np.minimum(units, leading_unit(lengths / 7))
     # A small whole-number direction, such as (1, 1) or (3, 4), is meant exactly.
     units = np.where((values % 1 == 0).all(axis=0) & (lengths > 1) & (lengths < 30), 0.01, units)
-    expected, floor = np.empty_like(values), np.empty_like(values)
+    expected = np.empty_like(values)
+    floor = np.zeros_like(values) + _CLOSE + _turns(written, working, ranks)
+    floor = (floor + (slack.vectors[:, ranks] if slack else 0.0)) * lengths
     spaces = {
         group: np.linalg.qr(working.axes[:, working.ties == group])[0]
         for group in np.flatnonzero(np.bincount(working.ties) > 1)
     }
     for j, rank in enumerate(ranks):
         column, basis = values[:, j], spaces.get(working.ties[rank])
-        floor[:, j] = _turn(written, working, rank) * lengths[j]
         if basis is not None:
             floor[:, j] += _leak(basis, units[:, j] / 2)
             inside = basis @ (basis.T @ column)
             expected[:, j] = inside if inside.any() else working.axes[:, rank]
         else:
-            expected[:, j] = _multiple(column, working.axes[:, rank], units[:, j], floor[0, j])
+            expected[:, j] = _multiple(column, working.axes[:, rank], units[:, j], floor[:, j])
     # The zero vector lies along every axis, and a tied space needs independent vectors.
     invalid = lengths == 0
     for group in spaces:
@@ -171,52 +201,55 @@ def _vectors(written: Written, working: Working, ranks: Ranks) -> Match:
             invalid |= mine & (np.linalg.svd(values[:, mine] / lengths[mine])[1][-1] < 0.02)
     if invalid.any():
         expected = np.where(invalid, working.axes[:, ranks], expected)
-        return Match(Grade.WRONG, 1.0, expected, invalid & (values != expected))
+        return Match(Grade.WRONG, expected, invalid & (values != expected))
     return _graded(values, expected, units, floor, np.minimum(units, decimal))
 
 
-def _multiple(column: Floats, axis: Floats, units: Floats, floor: float) -> Floats:
+def _multiple(column: Floats, axis: Floats, units: Floats, floor: Floats) -> Floats:
     """Return the multiple of `axis` that `column` is to be compared with."""
     length, allowed = float(np.linalg.norm(column)), units / 2 + floor
     axis = axis / np.linalg.norm(axis) * np.copysign(1.0, column @ axis)
-    agrees = np.abs(column - axis) <= allowed
-    if agrees.all():
-        return np.asarray(axis)
     used = np.abs(axis) > 1e-12
+    # Each entry allows a range of multiples, and a right column has one in all the ranges.
     middles, reaches = column[used] / axis[used], allowed[used] / np.abs(axis[used])
     low, high = (middles - reaches).max(), (middles + reaches).min()
     pivots = middles[np.abs(column[used]) == 1]  # By hand, one entry is set to 1.
-    # With few digits, nearly any column is some multiple: (0.6, 0.7) of (0.6, 0.8).
-    precise = units.max() <= max(0.0101, length / 70)
-    if 0 < low <= high and (precise or (length > 1.1 and pivots.size)):
-        return np.asarray(axis * (low + high) / 2)
-    # One wrong entry is best shown against the multiple that the other entries have.
-    if agrees[used].any() or abs(length - 1) < 0.1:
+    if low <= 1 <= high:
         return np.asarray(axis)
-    if pivots.size:
-        return np.asarray(axis * np.abs(pivots).min())
-    return np.asarray(
-        axis * (abs(np.median(middles)) or length) if len(axis) > 2 else axis * length
-    )
+    # (0.6, 0.7) is a rounded multiple of (0.6, 0.8), but it was meant as a unit vector.
+    meant_as_unit = abs(length - 1) < 0.15 and not pivots.size
+    if 0 < low <= high and (units.max() <= 0.0101 or not meant_as_unit):
+        return np.asarray(axis * np.clip(column @ axis, low, high))
+    # The column is wrong. Show it beside the multiple that most of its entries agree with.
+    scales = np.abs([1.0] if meant_as_unit else [*pivots, 1.0, *middles[middles != 0]])
+    agreeing = (np.abs(column - scales[:, None] * axis) <= allowed).sum(axis=1)
+    return np.asarray(axis * scales[agreeing.argmax()])
 
 
-def _scores(written: Written, working: Working, ranks: Ranks) -> Match:
+def _scores(written: Written, working: Working, ranks: Ranks, slack: Slack | None) -> Match:
     values, scores = written.values, working.scores
     size = np.abs(scores).max()
     units = written.units(size)
-    # The sign that clearly fits most entries, so that one large error does not turn the column.
+    # Choose each column's sign. Square roots keep one large error from deciding it.
     right = scores[:, ranks]
     same, flipped = (np.sqrt(np.abs(values - sign * right)).sum(axis=0) for sign in (1, -1))
     clear = 2 * np.minimum(same, flipped) < np.maximum(same, flipped)
     expected = (
         np.where(np.where(clear, flipped < same, (values * right).sum(axis=0) < 0), -1, 1) * right
     )
-    turns = np.array([_turn(written, working, rank) - _CLOSE for rank in ranks])
-    floor = np.zeros_like(values) + _CLOSE * np.abs(right).max(axis=0) + turns * size
+    floor = np.zeros_like(values) + _CLOSE * np.abs(right).max(axis=0)
+    floor += _turns(written, working, ranks) * size
     floor += _offset_noise(written, working) @ np.abs(working.axes[:, ranks])
+    if slack:
+        shared, by_cell = (bound[:, ranks] for bound in slack.scores)
+        # Each product may be rounded before it is added.
+        floor += by_cell + len(working.mean) * np.minimum(units / 2, 0.005)
+        # A rounded vector or mean is the same for every row, so it cannot excuse one stray score.
+        columns = np.column_stack([working.projected, np.full(len(values), slack.data[0].any())])
+        floor += shared * _combination_of(columns, values, floor + units / 2)
     last_digit = 10.0**-written.decimals
     direct = _graded(values, expected.copy(), units, floor, last_digit)
-    if direct.grade == Grade.ROUNDED:  # As on the student's own basis, which may be oblique.
+    if direct.grade == Grade.ROUNDED:  # Covers a tied basis of the student's that is oblique.
         return direct
     for group in np.unique(working.ties[ranks]):
         tied, mine = scores[:, working.ties == group], working.ties[ranks] == group

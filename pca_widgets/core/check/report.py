@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.check.rounding import Floats
+from pca_widgets.core.check.working import STEPS
 from pca_widgets.core.typeset import card
 
 _SYMBOLS = {"right": "✓", "wrong": "✗", "follows": "→"}
@@ -45,6 +46,7 @@ class Marks:
         return yours, right
 
     def to_html(self) -> str:
+        """Return the numbers as a matrix with the wrong ones corrected, if it is small."""
         if max(self.yours.shape) > _MOST_SHOWN:
             return ""
         cells = []
@@ -74,9 +76,12 @@ class Finding:
         "follows" is wrong only because of an earlier step.
     message : str
     slip : str or None
-        A short name for the likely slip, such as ``"not-centered"``.
+        A short name for the slip, such as ``"not-centered"``. None unless exactly one known slip
+        gives the student's numbers.
     entry : tuple of int, or None
         The index of the first wrong entry, from 0. Messages count from 1.
+    remarks : tuple of str
+        What the message adds about a step that is right.
     """
 
     step: str
@@ -85,6 +90,7 @@ class Finding:
     slip: str | None = None
     entry: tuple[int, ...] | None = None
     marks: Marks | None = field(default=None, repr=False, compare=False)
+    remarks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,13 +129,24 @@ class Report:
         return self._first is None
 
     @property
+    def missing(self) -> tuple[str, ...]:
+        """The steps not given, in order. ``components`` counts as ``eigenvectors``."""
+        given = {"eigenvectors" if f.step == "components" else f.step for f in self.findings}
+        return tuple(step for step in STEPS if step != "components" and step not in given)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every step is given and right."""
+        return self.ok and not self.missing
+
+    @property
     def first_wrong(self) -> str | None:
         """The keyword of the first wrong step, or None."""
         return self._first.step if self._first else None
 
     @property
     def slip(self) -> str | None:
-        """The short name of the likely slip in the first wrong step, or None."""
+        """The short name of the slip in the first wrong step; None if no one slip explains it."""
         return self._first.slip if self._first else None
 
     @property
@@ -138,9 +155,9 @@ class Report:
         if self._first:
             return f"{self._headline} {self._first.message}"
         remarks = [
-            f"{finding.step.capitalize()}:{finding.message.removeprefix('Right.')}"
+            " ".join([f"{finding.step.capitalize()}:", *finding.remarks])
             for finding in self.findings
-            if finding.message != "Right."
+            if finding.remarks
         ]
         return " ".join([self._headline, *self.notes, *remarks])
 
@@ -148,7 +165,12 @@ class Report:
     def _headline(self) -> str:
         if self._first:
             return f"The first wrong step is {self._first.step}."
-        return "Every step that you gave is right."
+        return "Every step is right." if self.complete else "Every step that you gave is right."
+
+    @property
+    def _footer(self) -> tuple[str, ...]:
+        missing = [f"Not given: {', '.join(self.missing)}."] if self.missing else []
+        return (*missing, *self.notes)
 
     def __bool__(self) -> bool:
         return self.ok
@@ -161,7 +183,7 @@ class Report:
             lines += textwrap.wrap(
                 finding.message, 88, initial_indent=lead, subsequent_indent=indent
             )
-        return "\n".join([*lines, *(textwrap.fill(note, 88) for note in self.notes)])
+        return "\n".join([*lines, *(textwrap.fill(note, 88) for note in self._footer)])
 
     def _repr_html_(self) -> str:
         rows = [
@@ -174,6 +196,6 @@ class Report:
             "</div></div>"
             for finding in self.findings
         ]
-        notes = [f'<div style="opacity:.8;padding-top:4px">{escape(n)}</div>' for n in self.notes]
+        notes = [f'<div style="opacity:.8;padding-top:4px">{escape(n)}</div>' for n in self._footer]
         body = f'<div role="list">{"".join(rows)}</div>{"".join(notes)}'
         return card(self._headline, body, _COLOURS["right" if self.ok else "wrong"])

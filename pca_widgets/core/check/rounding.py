@@ -21,11 +21,6 @@ def leading_unit(values: Floats | float) -> Floats:
     return np.asarray(10.0 ** np.floor(np.log10(np.where(size > 1e-290, size, 1.0)) + 1e-7))
 
 
-def round_decimals(values: Floats, decimals: int) -> Floats:
-    """Round each value to a number of decimals."""
-    return np.round(values, decimals)
-
-
 def round_significant(values: Floats, digits: int) -> Floats:
     """Round each value to a number of significant digits."""
     unit = leading_unit(values) / 10 ** (digits - 1)
@@ -41,10 +36,17 @@ class Written:
     values : array
     noise : float
         The error that computer arithmetic may have left, as a fraction of the largest value.
+    mixed : bool
+        Whether some entries may be rounded more coarsely than the others.
     """
 
     values: Floats
     noise: float = DOUBLE_NOISE
+    mixed: bool = True
+
+    @cached_property
+    def unmixed(self) -> Written:
+        return replace(self, mixed=False)
 
     @cached_property
     def transposed(self) -> Written:
@@ -68,6 +70,13 @@ class Written:
         return round(-float(np.log10(min(self._last_digits.min(), 1.0))))
 
     @cached_property
+    def digits(self) -> int:
+        """The most significant digits that any entry has."""
+        return 1 - round(
+            float(np.log10((self._last_digits / leading_unit(self.values)).min(initial=1)))
+        )
+
+    @cached_property
     def entry_units(self) -> Floats:
         """The step that each entry, taken alone, may have been rounded to.
 
@@ -75,20 +84,21 @@ class Written:
         keeps two significant digits or two decimals.
         """
         two_decimals = min(0.01, float(leading_unit(np.abs(self.values).max())) / 100)
-        coarsest = np.maximum(leading_unit(self.values) / 10, two_decimals)
+        kept = 2 if self.mixed else max(self.digits, 2)
+        coarsest = np.maximum(leading_unit(self.values) / 10 ** (kept - 1), two_decimals)
         return np.where(self.values == 0, 0.0, np.minimum(self._last_digits, coarsest))
 
     def rounds_evenly(self, right: Floats) -> bool:
         """Say whether these are the right values, all to the same decimals or the same digits."""
         lead, distance = leading_unit(self.values), np.abs(self.values - right) * (2 - 1e-6)
-        by_digits = lead * (self._last_digits / lead).min()
+        by_digits = lead / 10 ** (self.digits - 1)
         return bool((distance <= 10.0**-self.decimals).all() or (distance <= by_digits).all())
 
     def table_unit(self, size: float) -> float:
         """Return the step that the whole table was rounded to, where right values reach `size`.
 
-        Rounding that would leave almost nothing of the values is not believed: 2 and 0 do not
-        stand for 1.58 and 0.42.
+        The step is limited so that two digits of the largest value remain, or one if it is below 1.
+        So 2 and 0 are not accepted for 1.58 and 0.42.
         """
         return min(10.0**-self.decimals, float(leading_unit(size)) / (10 if size >= 1 else 1))
 

@@ -1,4 +1,4 @@
-"""Recognise the slip behind a wrong step, by making each known slip and comparing."""
+"""The known slips of method, each with the working that it leads to."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_widgets.core.check.attempt import Attempt
-from pca_widgets.core.check.match import Grade, Match, compare, descending_ranks, shape_fits
-from pca_widgets.core.check.rounding import Floats, Written
+from pca_widgets.core.check.rounding import Floats
 from pca_widgets.core.check.working import (
-    COLUMN_STEPS,
     VECTOR_STEPS,
     Working,
     divisor_name,
@@ -23,31 +21,25 @@ _MOST_VARIABLES = 500
 #: Up to this many features and cells, each slip is tried in all its variants.
 _FEW_FEATURES, _FEW_CELLS = 15, 5_000
 
-ROWS_AS_VARIABLES = (
+_ROWS_AS_VARIABLES = (
     "You seem to have taken the rows as the variables. Here each column is a variable and each "
     "row an observation: multiply Zᵀ Z and not Z Zᵀ, or give np.cov rowvar=False."
 )
-WRONG_AXIS = (
+_WRONG_AXIS = (
     "You seem to have centered along the wrong axis, with the mean of each row. Take the mean down "
     "each column (axis=0): one mean for each feature."
-)
-VECTORS_AS_ROWS = (
-    "You seem to have read the eigenvectors as rows. np.linalg.eig and eigh return them as "
-    "columns: the first is vectors[:, 0], not vectors[0]."
 )
 
 
 class Slip(NamedTuple):
     """A likely mistake: its name, its explanation, and the working that it leads to."""
 
-    name: str
+    name: str | None
     words: str
     working: Working | None = None
-    #: Whether the student's numbers are only near those of the working.
-    loose: bool = False
 
 
-def label_words(table: Table) -> str:
+def _label_words(table: Table) -> str:
     name = f" {table.label_name!r}" if table.label_name else ""
     return (
         f"You seem to have left the label{name} among the features. It says which group a row is "
@@ -55,55 +47,26 @@ def label_words(table: Table) -> str:
     )
 
 
-def wrong_method(step: str, written: Written, attempt: Attempt, table: Table) -> Slip | None:
-    """Return the known slip that gives these numbers, if there is one."""
-    found: list[tuple[Grade, float, Slip]] = []
-    for slip in _candidates(step, attempt, table):
-        assert slip.working is not None
-        if shape_fits(step, written.values.shape, *slip.working.data.shape):
-            for match in _matches(step, written, slip.working):
-                if match.grade == Grade.ROUNDED:  # Slips come from the likeliest.
-                    return slip
-                # A fresh copy of the working, so that computed arrays do not pile up.
-                found.append(
-                    (match.grade, match.error, slip._replace(working=replace(slip.working)))
-                )
-    if not found:
-        return None
-    grade, error, slip = min(found, key=lambda each: each[:2])
-    if grade < Grade.WRONG:
-        return slip
-    # Rounding carried through a slip leaves the numbers only near those of the slip.
-    right = attempt.match(step, written, attempt.exact).error if attempt.fits(step, written) else 1
-    near = written.values.size > 1 and error < min(0.02, right / 5)
-    return slip._replace(loose=True) if near else None
-
-
-def _matches(step: str, written: Written, working: Working) -> Iterator[Match]:
-    if step not in COLUMN_STEPS:
-        ranks = descending_ranks(written.values) if step == "eigenvalues" else None
-        yield compare(step, written, working, ranks)
-        return
-    leading, nearest = np.arange(written.values.shape[1]), compare(step, written, working)
-    yield compare(step, written, working, leading)
-    if np.array_equal(np.sort(nearest.ranks), leading):
-        yield nearest
-
-
-def _candidates(step: str, attempt: Attempt, table: Table) -> Iterator[Slip]:
-    exact = attempt.exact
-    if step != "mean" and step not in VECTOR_STEPS:
+def slips_in_step(step: str, attempt: Attempt) -> Iterator[Slip]:
+    """Yield the slips that can be made in this very step, after right ones."""
+    if step == "mean":
+        yield from _means(attempt.exact)
+    elif step not in VECTOR_STEPS:
         for other in attempt.other_divisors:
             yield Slip("other-divisor", _divisor_words(attempt, other), other)
-    for base in [exact, *(attempt.other_divisors if _is_small(exact.data) else [])]:
+    for base in [attempt.exact, attempt.following] if attempt.own else [attempt.exact]:
         if step == "scores":
             yield from _projections(base)
-            if "vectors" in attempt.own:
-                yield from _projections(base.carrying(vectors=attempt.own["vectors"]))
-        yield from _means(base) if step == "mean" else _preparations(base)
-        if step in ("covariance", "eigenvalues"):
+        elif step in ("covariance", "eigenvalues"):
             yield from _sizes(step, base)
-        yield from _wrong_tables(base, table)
+
+
+def slips_in_data(step: str, attempt: Attempt, table: Table) -> Iterator[Slip]:
+    """Yield the slips in choosing, centering and scaling the data, which reach all later steps."""
+    if step != "mean":
+        yield from _preparations(attempt.exact)
+        yield from _rows_as_variables(attempt.following)
+    yield from _wrong_tables(attempt.exact, table)
 
 
 def _is_small(data: Floats) -> bool:
@@ -123,7 +86,7 @@ def _divisor_words(attempt: Attempt, other: Working) -> str:
 
 def _means(base: Working) -> Iterator[Slip]:
     n = len(base.data)
-    yield Slip("wrong-axis", WRONG_AXIS, replace(base, data=base.data.T))
+    yield Slip("wrong-axis", _WRONG_AXIS, replace(base, data=base.data.T))
     yield Slip(
         "wrong-axis",
         "You seem to have taken one mean of the whole table. Take the mean down each column "
@@ -147,24 +110,24 @@ def _preparations(base: Working) -> Iterator[Slip]:
     data = base.data
     by_row = replace(base, data=data.T)
     words = (
-        "The data seems not centered: the mean was never subtracted. Take each column's mean from "
-        "its values first, so that every column sums to 0."
+        "You seem to have used data that is not centered. Take each column's mean from its values "
+        "first, so that every column sums to 0."
     )
     yield Slip("not-centered", words, base.carrying(mean=np.zeros_like))
     if base.standardize:
         yield Slip(
             "not-scaled",
-            "The data seems not scaled. With standardize=True, divide each centered column by its "
+            "You seem to have used data that is not scaled. Divide each centered column by its "
             "standard deviation. If you did not mean to scale, check with standardize=False.",
             replace(base, standardize=False),
         )
         yield Slip("not-centered", words, base.carrying(mean=np.zeros_like, scale=np.ones_like))
-        yield Slip(
-            "scaled-by-variance",
+        words = (
             "You seem to have scaled each column by its variance. Divide by the standard "
-            "deviation, which is the square root of the variance.",
-            base.carrying(scale=np.square),
+            "deviation, which is the square root of the variance."
         )
+        for variance in (np.square, lambda scale: scale.round(2) ** 2):
+            yield Slip("scaled-by-variance", words, base.carrying(scale=variance))
     else:
         for convention in (base.convention, base.convention._replace(scale_ddof=0)):
             yield Slip(
@@ -177,8 +140,8 @@ def _preparations(base: Working) -> Iterator[Slip]:
     if base.standardize:
         across.append(base.carrying(deviations=lambda _: by_row.centered.T, scale=np.ones_like))
     for working in across:
-        yield Slip("wrong-axis", WRONG_AXIS, working)
-        yield Slip("wrong-axis", WRONG_AXIS, working.carrying(multiplied=recenter))
+        yield Slip("wrong-axis", _WRONG_AXIS, working)
+        yield Slip("wrong-axis", _WRONG_AXIS, working.carrying(multiplied=recenter))
     yield Slip(
         "wrong-axis",
         "You seem to have centered on one mean of the whole table. Give the axis (axis=0): each "
@@ -194,12 +157,14 @@ def _preparations(base: Working) -> Iterator[Slip]:
 
 def _sizes(step: str, base: Working) -> Iterator[Slip]:
     """Yield the slips that leave a covariance or its eigenvalues with the wrong size."""
-    divisor = len(base.data) - base.convention.ddof
+    divisor = base.divisor
     yield Slip(
         "not-divided",
         "The sums of products seem not to have been divided. Divide them by "
         f"{divisor_name(base.convention.ddof)} = {divisor}.",
-        base.carrying(multiplied=lambda rows: rows * divisor**0.5),
+        base.carrying(multiplied=lambda rows: rows * divisor**0.5)
+        if step == "covariance"
+        else base.carrying(spectrum=lambda values: values * divisor),
     )
     if step == "covariance":
         return
@@ -242,19 +207,31 @@ def _projections(base: Working) -> Iterator[Slip]:
         )
 
 
+def _rows_as_variables(base: Working) -> Iterator[Slip]:
+    data, rows = base.data, base.rows
+    if len(data) > _MOST_VARIABLES or not (
+        np.ptp(data, axis=1).any() and np.ptp(rows, axis=1).any()
+    ):
+        return
+    from_rows = Working(rows.T, False, base.convention)
+    product = from_rows.carrying(mean=np.zeros_like)  # Z Zᵀ, which np.cov would center again.
+    for working in (
+        Working(data.T, False, base.convention),
+        Working(data.T, base.standardize, base.convention),
+        from_rows,
+        product.carrying(multiplied=lambda z: z * (product.divisor / base.divisor) ** 0.5),
+    ):
+        yield Slip("rows-as-variables", _ROWS_AS_VARIABLES, working)
+
+
 def _wrong_tables(base: Working, table: Table) -> Iterator[Slip]:
     """Yield the slips of working on another table than the features."""
     data = base.data
-    (n, p), small = data.shape, _is_small(data)
-    if n <= _MOST_VARIABLES:
-        for rows, scaled in [(data, False), (base.centered, False), (data, base.standardize)]:
-            if np.ptp(rows, axis=1).any():
-                turned = replace(base, data=rows.T, standardize=scaled)
-                yield Slip("rows-as-variables", ROWS_AS_VARIABLES, turned)
+    p, small = data.shape[1], _is_small(data)
     for codes in _label_codes(table)[: None if small else 1]:
         for place in range(p, -1, -1) if small else (p, 0):
             wider = replace(base, data=np.insert(data, place, codes, axis=1))
-            yield Slip("label-included", label_words(table), wider)
+            yield Slip("label-included", _label_words(table), wider)
     for place, name in enumerate(table.feature_names if small and p > 1 else []):
         narrower = np.delete(data, place, axis=1)
         if np.ptp(narrower, axis=0).any():

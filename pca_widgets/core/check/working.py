@@ -1,24 +1,20 @@
 """PCA step by step as on paper, where a step may be rounded before the next one uses it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from itertools import product
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.check.rounding import Floats, round_decimals, round_significant
+from pca_widgets.core.check.rounding import Floats
 
 Change = Callable[[Floats], Floats]
 Ranks = NDArray[np.intp]
 
-#: Above this many cells nobody works by hand, so the many ways to round are not tried.
-_HAND_CELLS = 2_000
-
 #: The quantities that each step is computed from.
-_INPUTS = {
+INPUTS = {
     "mean": (),
     "centered": ("mean", "scale"),
     "covariance": ("mean", "scale", "centered"),
@@ -27,7 +23,7 @@ _INPUTS = {
     "components": ("mean", "scale", "centered", "covariance", "vectors"),
     "scores": ("mean", "scale", "centered", "covariance", "vectors"),
 }
-STEPS = tuple(_INPUTS)
+STEPS = tuple(INPUTS)
 VECTOR_STEPS = ("eigenvectors", "components")
 #: Steps with one column for each component, whose sign is free.
 COLUMN_STEPS = (*VECTOR_STEPS, "scores")
@@ -83,13 +79,14 @@ class Working:
         """Return this working with further changes between its steps."""
         return replace(self, carry={**self.carry, **changes})
 
-    def _carried(self, name: str, value: Floats) -> Floats:
+    def carried(self, name: str, value: Floats) -> Floats:
+        """Return a quantity as the later steps use it."""
         return self.carry[name](value) if name in self.carry else value
 
     @cached_property
     def mean(self) -> Floats:
         # Summing differences from one row keeps the digits that a large offset would cost.
-        return self._carried("sum", self.data[0] + (self.data - self.data[0]).mean(axis=0))
+        return self.carried("sum", self.data[0] + (self.data - self.data[0]).mean(axis=0))
 
     @cached_property
     def spread(self) -> Floats:
@@ -98,27 +95,36 @@ class Working:
 
     @cached_property
     def scale(self) -> Floats:
-        scale = self._carried("scale", self.spread) if self.standardize else np.ones(1)
+        scale = self.carried("scale", self.spread) if self.standardize else np.ones(1)
         return np.where(scale > 0, scale, 1.0)
 
     @cached_property
     def centered(self) -> Floats:
-        deviations = self.data - self._carried("mean", self.mean)
-        return self._carried("deviations", deviations) / self.scale
+        deviations = self.data - self.carried("mean", self.mean)
+        return self.carried("deviations", deviations) / self.scale
+
+    @cached_property
+    def rows(self) -> Floats:
+        """The centered data as the later steps use it."""
+        return self.carried("centered", self.centered)
+
+    @property
+    def divisor(self) -> int:
+        return len(self.data) - self.convention.ddof
 
     @cached_property
     def covariance(self) -> Floats:
-        rows = self._carried("multiplied", self._carried("centered", self.centered))
-        return rows.T @ rows / (len(rows) - self.convention.ddof)
+        rows = self.carried("multiplied", self.rows)
+        return rows.T @ rows / self.divisor
 
     @cached_property
     def _eigen(self) -> tuple[Floats, Floats]:
-        values, vectors = np.linalg.eigh(self._carried("covariance", self.covariance))
+        values, vectors = np.linalg.eigh(self.carried("covariance", self.covariance))
         return values[::-1], vectors[:, ::-1]
 
     @cached_property
     def eigenvalues(self) -> Floats:
-        return self._carried("spectrum", self._eigen[0])
+        return self.carried("spectrum", self._eigen[0])
 
     @cached_property
     def ties(self) -> Ranks:
@@ -127,32 +133,41 @@ class Working:
         apart = -np.diff(values) > 1e-8 * np.abs(values[1:]) + 1e-14 * values[0]
         return np.maximum.accumulate(np.arange(len(values)) * np.append(True, apart))
 
-    def sensitivity(self, rank: int) -> float:
-        """Return how far an error in the covariance, relative to its size, turns a vector."""
+    @cached_property
+    def gaps(self) -> Floats:
+        """The distance between each two eigenvalues; infinite where they are tied."""
         values = self._eigen[0]
-        gaps = np.abs(values - values[rank])[self.ties != self.ties[rank]]
-        return float(values[0] / gaps.min()) if gaps.size else 0.0
+        return np.where(self.ties == self.ties[:, None], np.inf, np.abs(values - values[:, None]))
 
     @cached_property
     def eigenvectors(self) -> Floats:
         values, vectors = self._eigen
         if self.spare_equation is None:
             return vectors
-        covariance, solved = self._carried("covariance", self.covariance), vectors.copy()
-        for rank, value in enumerate(self._carried("eigenvalues", values)):
+        covariance, solved = self.carried("covariance", self.covariance), vectors.copy()
+        for rank, value in enumerate(self.carried("eigenvalues", values)):
             equations = np.delete(covariance - value * np.eye(len(values)), self.spare_equation, 0)
             vector = np.linalg.svd(equations)[2][-1]
-            if abs(vector @ vectors[:, rank]) > 0.999:  # Else these equations do not settle it.
+            if abs(vector @ vectors[:, rank]) > 0.98:  # Else these equations do not settle it.
                 solved[:, rank] = vector
         return solved
 
     @cached_property
     def axes(self) -> Floats:
-        return self._carried("vectors", self.eigenvectors)
+        return self.carried("vectors", self.eigenvectors)
+
+    @cached_property
+    def projected(self) -> Floats:
+        return self.carried("projected", self.rows)
 
     @cached_property
     def scores(self) -> Floats:
-        return self._carried("projected", self._carried("centered", self.centered)) @ self.axes
+        return self.projected @ self.axes
+
+
+def fixed(values: Floats) -> Change:
+    """Return the change that replaces a quantity with these values."""
+    return lambda _: values
 
 
 def recenter(rows: Floats) -> Floats:
@@ -167,40 +182,3 @@ def drift(working: Working, exact: Working, step: str) -> float:
     name = "centered" if step == "centered" else "covariance"
     right = getattr(exact, name)
     return float(np.abs(getattr(working, name) - right).max() / np.abs(right).max())
-
-
-def from_own_steps(exact: Working, step: str, own: Mapping[str, Change]) -> Iterator[Working]:
-    """Yield the workings that go on from all or some of the student's own earlier numbers."""
-    names = [name for name in _INPUTS[step] if name in own]
-    choices = list(product([True, False], repeat=len(names)))[:-1]
-    for chosen in choices if exact.data.size <= _HAND_CELLS else choices[:1]:
-        working = exact.carrying(**{n: own[n] for n, on in zip(names, chosen, strict=True) if on})
-        yield working
-        if all(chosen) and step != "centered":
-            yield working.carrying(multiplied=recenter)
-
-
-def from_unseen_steps(
-    exact: Working, step: str, own: Mapping[str, Change], decimals: int
-) -> Iterator[Working]:
-    """Yield the workings in which steps that the student did not show were rounded too.
-
-    Trying each usual rounding admits far less wrong work than widening the tolerance would.
-    """
-    if exact.data.size > _HAND_CELLS:
-        return
-    names = [name for name in _INPUTS[step] if name != "scale" or exact.standardize]
-    by_hand = 2 <= exact.data.shape[1] <= 3 and step in COLUMN_STEPS and "vectors" not in own
-    places = dict.fromkeys([min(max(decimals, 1), 8), 2, 3, 4])
-    roundings: list[Change] = [partial(round_decimals, decimals=count) for count in places]
-    roundings += [partial(round_significant, digits=count) for count in (3, 4)]
-    for chosen, rounding in product(product([True, False], repeat=len(names)), roundings):
-        changes = {n: own.get(n, rounding) for n, on in zip(names, chosen, strict=True) if on}
-        working = exact.carrying(**changes)
-        if rounding in changes.values():
-            yield working
-        if changes and all(chosen) and "mean" not in own:
-            yield working.carrying(mean=partial(round_decimals, decimals=1))
-        if by_hand and len(set(chosen[:3])) == 1:
-            solving = working.carrying(eigenvalues=own.get("eigenvalues", rounding))
-            yield from (replace(solving, spare_equation=row) for row in range(len(exact.mean)))

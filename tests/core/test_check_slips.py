@@ -201,8 +201,7 @@ def test_a_slip_that_contradicts_an_accepted_step_is_not_named():
     assert (report.first_wrong, report.slip) == ("scores", None)
 
 
-def test_two_slips_that_give_the_same_numbers_are_both_told_and_neither_named():
+def test_two_slips_that_give_the_same_numbers_get_no_name():
     report = pw.check_work(A, standardize=True, components=[0.71, -0.71])
     assert report.slip is None
-    assert "smallest" in report.message
-    assert "sign" in report.message
+    assert "is −0.71, but should be 0.71" in report.message

@@ -64,12 +64,19 @@ class Attempt:
         For each accepted step.
     own : dict of str to function
         Puts the student's accepted numbers in place of a quantity.
+    following : Working
+        The working that goes on from those numbers.
     """
 
     exact: Working
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     written: dict[str, Written] = field(default_factory=dict)
     own: dict[str, Change] = field(default_factory=dict)
+
+    following: Working = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.following = self.exact
 
     @property
     def doubt(self) -> int:
@@ -86,11 +93,6 @@ class Attempt:
 
     def fits(self, step: str, written: Written) -> bool:
         return shape_fits(step, written.values.shape, *self.exact.data.shape)
-
-    @property
-    def following(self) -> Working:
-        """The working that goes on from the student's accepted numbers."""
-        return self.exact.carrying(**self.own)
 
     def hand_digits(self, written: Written) -> int | None:
         """Return the significant digits that unseen steps may have; None for a computer's work."""
@@ -214,6 +216,7 @@ class Attempt:
         if verdict:
             self.verdicts[step], self.written[step] = verdict, written
             self.own.update(carried(step, written.values, verdict.match.ranks, self.own))
+            self.following = self.exact.carrying(**self.own)
         return verdict is not None
 
 

@@ -39,7 +39,7 @@ def check_work(
     components: Any = None,
     scores: Any = None,
 ) -> Report:
-    """Check PCA worked by hand, and name the first wrong step, its entry and the likely slip.
+    """Check PCA worked by hand, and name the first wrong step, its entry and the slip.
 
     Give any of the steps, as lists, arrays or frames. An entry may be a number, a `Fraction`, a
     SymPy value or text such as ``"3/5"`` and ``"1/sqrt(2)"``. Signs, lengths of vectors, the

@@ -52,8 +52,7 @@ def diagnose(
         if len(found) == 1:
             return next(iter(found.values()))
         if found:
-            words = " Or: ".join(slip.words for slip, _ in found.values())
-            return Slip(None, f"More than one slip gives these numbers. {words}"), attempts[0]
+            break
     if not fits:
         words = "Look for a row or a column that is missing, or one too many."
         if attempts[0].fits(step, written.transposed):
@@ -88,7 +87,7 @@ def _plain_fault(step: str, written: Written, attempt: Attempt) -> Slip | None:
         return None if written.values.any(axis=0).all() else Slip("zero-vector", words)
     match = attempt.match(step, written, attempt.exact)
     if attempt.allows(step, written) or match.ok:
-        # Only an exact fit with the other divisor has such an answer refused.
+        # So near an answer is refused only when it fits the other divisor exactly.
         slips = (
             s for s in slips_in_step(step, attempt) if _gives(step, written, s.working, attempt)
         )
@@ -228,7 +227,6 @@ def _rows_of_vectors(
         rows = own.axes[:, order].T
         if "eigenvectors" not in attempt.written:  # The student's signs are not known.
             rows = rows * np.copysign(1.0, (rows[:, :k] * used).sum(axis=1))[:, None]
-        # Keep the right eigenvalues and ties, and project on the rows.
         working = own.carrying(vectors=fixed(rows))
         slack = attempt.slack_of_slip(written, working)
         if compare(step, written, working, np.arange(k), slack).ok:
@@ -268,8 +266,8 @@ def _stretched(written: Written, attempt: Attempt, lengths: Floats) -> Iterator[
 def _miscopied(step: str, written: Written, attempt: Attempt) -> Iterator[Slip]:
     """Recognise an answer that a minus sign or a moved decimal point would put right."""
     values, wrong = written.values, closest(step, written, attempt).wrong
-    symmetric = step == "covariance" and wrong.sum() == 2 and (wrong == wrong.T).all()
-    masks = [wrong] if wrong.sum() == 1 or (symmetric and not wrong.trace()) else []
+    mirrored = step == "covariance" and wrong.sum() == 2 == (wrong & wrong.T).sum() - wrong.trace()
+    masks = [wrong] if wrong.sum() == 1 or mirrored else []
     # Eigenvalues have no fixed order and a vector no fixed length, so any entry may be at fault.
     if step == "eigenvalues" and len(values) <= 4:
         masks = list(np.eye(len(values), dtype=bool))
@@ -282,5 +280,6 @@ def _miscopied(step: str, written: Written, attempt: Attempt) -> Iterator[Slip]:
         if factor == -1:
             whole = " You may flip a whole vector, but not a part of it." * (step in VECTOR_STEPS)
             yield Slip("sign", f"The size is right, but a sign is wrong.{whole}")
+        # A vector or score with one digit left, such as 0.05, fits too much to tell.
         elif Written(values[mask]).digits >= 2 or step not in COLUMN_STEPS:
             yield Slip("decimal-point", "The digits are right, but the decimal point has moved.")

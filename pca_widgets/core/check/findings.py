@@ -17,7 +17,7 @@ def right_finding(step: str, attempt: Attempt) -> Finding:
     verdict, written, exact = attempt.verdicts[step], attempt.written[step], attempt.exact
     ranks = verdict.match.ranks
     words = []
-    if verdict.working is not exact:
+    if verdict.working is not exact or verdict.doubt > Grade.LAST_DIGIT:
         words.append("It differs a little from the exact answer, through rounding carried forward.")
     elif verdict.match.grade == Grade.LAST_DIGIT:
         words.append("A last digit is off by one, as when digits are cut off and not rounded.")

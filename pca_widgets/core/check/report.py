@@ -188,7 +188,7 @@ class Report:
     def _repr_html_(self) -> str:
         rows = [
             '<div role="listitem" style="display:flex;flex-wrap:wrap;gap:0 8px;padding:6px 0;'
-            'border-top:1px solid #8884"><div style="flex:0 0 8.5em;font-weight:600">'
+            'border-top:1px solid #8884"><div style="flex:0 0 9.5em;font-weight:600">'
             f'<span role="img" aria-label="{finding.status}" style="display:inline-block;'
             f'width:1.4em;color:{_COLOURS[finding.status]}">{_SYMBOLS[finding.status]}</span>'
             f'{finding.step}</div><div style="flex:1 1 16em;min-width:0">'

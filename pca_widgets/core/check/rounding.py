@@ -62,7 +62,7 @@ class Written:
             unit = lead / 10 ** (digits - 1)
             fits = np.abs(np.round(self.values / unit) * unit - self.values) <= slack
             last = np.where(fits, unit, last)
-        return np.where(self.values == 0, np.inf, last)
+        return np.asarray(np.where(self.values == 0, np.inf, last))
 
     @cached_property
     def decimals(self) -> int:
@@ -86,7 +86,7 @@ class Written:
         two_decimals = min(0.01, float(leading_unit(np.abs(self.values).max())) / 100)
         kept = 2 if self.mixed else max(self.digits, 2)
         coarsest = np.maximum(leading_unit(self.values) / 10 ** (kept - 1), two_decimals)
-        return np.where(self.values == 0, 0.0, np.minimum(self._last_digits, coarsest))
+        return np.asarray(np.where(self.values == 0, 0.0, np.minimum(self._last_digits, coarsest)))
 
     def rounds_evenly(self, right: Floats) -> bool:
         """Say whether these are the right values, all to the same decimals or the same digits."""

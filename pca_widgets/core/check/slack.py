@@ -86,6 +86,7 @@ class Slack:
 
     @cached_property
     def covariance(self) -> Floats:
+        """Shape (p, p)."""
         w = self.working
         # Each product may be rounded before it is added, unless it has only two decimals.
         long = not np.allclose(w.rows, w.rows.round(1), rtol=1e-9, atol=0)
@@ -96,6 +97,8 @@ class Slack:
     def _coupling(self) -> Floats:
         """The error of Vᵀ C V: its diagonal moves the eigenvalues, and the rest turns vectors."""
         w, size = self.working, np.abs(self.working.eigenvectors)
+        if not self.shown and not self.digits:  # Nothing was rounded: spare a large table the work.
+            return np.zeros_like(size)
         if "covariance" in self.shown:
             return size.T @ self._of_shown("covariance") @ size
         added = self._rounding(w.covariance, self.covariance)
@@ -110,6 +113,7 @@ class Slack:
 
     @cached_property
     def eigenvalues(self) -> Floats:
+        """Shape (p,), from the largest eigenvalue."""
         w = self.working
         moves = np.diag(self._coupling) + (self._coupling * self._turns).sum(axis=0)
         if len(moves) == 2:  # The quadratic formula rounds a determinant and a square root.

@@ -32,7 +32,7 @@ _WRONG_AXIS = (
 
 
 class Slip(NamedTuple):
-    """A likely mistake: its name, its explanation, and the working that it leads to."""
+    """A mistake: its name, its explanation, and the working that it leads to."""
 
     name: str | None
     words: str

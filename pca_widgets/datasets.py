@@ -20,7 +20,11 @@ PHOTO_CREDIT = "Photo by danielbuechele on Flickr, CC BY 2.0, as shipped with sc
 def _bundled(loader: str, label_name: str) -> Table:
     from sklearn import datasets
 
-    return replace(as_table(getattr(datasets, loader)()), label_name=label_name)
+    return replace(
+        as_table(getattr(datasets, loader)()),
+        label_name=label_name,
+        name=loader.removeprefix("load_"),
+    )
 
 
 def iris() -> Table:
@@ -38,7 +42,7 @@ def iris() -> Table:
     rows = np.loadtxt(file, delimiter=",", skiprows=1)
     names = [f"{part} {size} (cm)" for part in ("sepal", "petal") for size in ("length", "width")]
     species = np.array(["setosa", "versicolor", "virginica"], dtype=object)[rows[:, 4].astype(int)]
-    return Table(rows[:, :4].copy(), names, labels=species, label_name="species")
+    return Table(rows[:, :4].copy(), names, labels=species, label_name="species", name="iris")
 
 
 def wine() -> Table:
@@ -87,7 +91,7 @@ def diet() -> Table:
     }
     shapes = np.array(["Skinny", "Normal", "Fat"], dtype=object)[[0, 1, 2, 0, 2, 0, 1, 2, 1, 2]]
     values = np.column_stack(list(columns.values())).astype(np.float64)
-    return Table(values, list(columns), labels=shapes, label_name="body_shape")
+    return Table(values, list(columns), labels=shapes, label_name="body_shape", name="diet")
 
 
 def mnist() -> Table:
@@ -116,6 +120,7 @@ def mnist() -> Table:
         labels=bunch.target.astype(np.int64),
         label_name="digit",
         image_shape=(28, 28),
+        name="MNIST",
     )
 
 

@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "pca_widgets"
-LAYERS = ["text", "data", "datasets", "core", "views", "render", "figures", "widgets", "cli"]
+LAYERS = [
+    "text",
+    "data",
+    "datasets",
+    "core",
+    "views",
+    "render",
+    "figures",
+    "controllers",
+    "widgets",
+    "cli",
+]
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
 
 

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import IO, Any
 
 from numpy.typing import NDArray
@@ -195,7 +196,8 @@ def _columns(name: str, file: IO[bytes], options: ReadOptions) -> Columns:
 
 def _table(name: str, raw: Columns, options: ReadOptions) -> Table:
     with about_file(name, damage=()):
-        return to_table(cleaned(raw, options), options, na_values=options.na_values)
+        table = to_table(cleaned(raw, options), options, na_values=options.na_values)
+    return replace(table, name=name)
 
 
 def _with_roles(columns: Columns, options: ReadOptions) -> Table:

@@ -45,6 +45,8 @@ class Table:
         The labels of all the rows and of all the columns, where the data was a pandas frame.
     categories : mapping of str to tuple
         The order of the groups in each column that declares one.
+    name : str or None
+        What the data is called: a file's name, without its folder.
     whole : Table or None
         The table that these rows were chosen from, where groups are to keep its colours.
 
@@ -71,6 +73,7 @@ class Table:
     index: Any = None
     header: Any = None
     categories: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    name: str | None = None
     whole: Table | None = None
 
     @property

@@ -1,8 +1,9 @@
 // The controls of `views/controls.py`, as native inputs.
-import { button, children, h, setText } from "./dom.js";
+import { children, h, setText } from "./dom.js";
 import { thousands } from "./format.js";
 import { change, waits, wanted } from "./kernel.js";
 import { checklist, menu, segments } from "./menus.js";
+import { upload } from "./open-file.js";
 import { flat } from "./tensor.js";
 
 /** `typed` is the field of the row's Entry, if it has one. @typedef {(app: App, typed: HTMLInputElement) => Part} Maker */
@@ -146,24 +147,6 @@ function find(app) {
     el: input,
     update({ label }) {
       input.placeholder = input.ariaLabel = label;
-    },
-  };
-}
-
-/** @type {Maker} */
-function upload(app) {
-  const input = h("input", { type: "file", hidden: true });
-  const open = button("", () => input.click());
-  return {
-    el: h("span", {}, open, input),
-    update({ label, most, refusal, action }) {
-      setText(open, label);
-      input.onchange = async () => {
-        const [file] = input.files ?? [];
-        if (file?.size > most) app.say(`${file.name} ${refusal}`);
-        else if (file) app.store.send(action, { name: file.name }, [await file.arrayBuffer()]);
-        input.value = "";
-      };
     },
   };
 }

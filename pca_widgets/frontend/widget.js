@@ -64,7 +64,8 @@ function build(app, signal) {
     below.el,
   );
   const stages = tabs(app, panel);
-  root.append(stages.el, h("div", { class: "pw-top" }, top.el), panel);
+  const about = h("div", { class: "pw-about" });
+  root.append(stages.el, about, h("div", { class: "pw-top" }, top.el), panel);
   root.addEventListener("keydown", (event) => event.key === "Escape" && untrace());
   const newStage = watcher();
 
@@ -93,6 +94,8 @@ function build(app, signal) {
     if (!scene) return;
     root.ariaLabel = scene.title;
     root.style.setProperty("--pw-height", `${scene.height}px`);
+    setText(about, resolve(scene.about));
+    [about.hidden, about.title] = [!scene.about, about.textContent];
     stages.el.hidden = !scene.tabs;
     if (scene.tabs) stages.update(resolve(scene.tabs));
     if (newStage(scene.tabs && store.get(scene.tabs.name))) {

@@ -36,7 +36,7 @@ def draw_panel(panel: Chart | Gallery | Grid, ax: Axes, state: State) -> Axes:
     return ax
 
 
-def draw_page(page: Page, figure: Figure, state: State) -> Figure:
+def draw_page(page: Page, figure: Figure, state: State, caption: str = "") -> Figure:
     """Draw a page's pictures; its tables too, if it opens with them."""
     tables = any(isinstance(leaf, Grid) for leaf in _leaves(page.body.panels[0]))
     body = _only(page.body, (Chart, Gallery, Grid) if tables else (Chart, Gallery))
@@ -44,16 +44,18 @@ def draw_page(page: Page, figure: Figure, state: State) -> Figure:
     figure.set_size_inches(min(11, 3.4 + 3.4 * columns), min(9, 2.6 + 1.9 * rows))
     figure.set_layout_engine("constrained")
     _lay_out(body, figure, figure.add_gridspec()[0], state)
+    if caption:
+        figure.supxlabel(caption, size="small", wrap=True, **plain(caption))
     return figure
 
 
-def png(page: Page, state: State) -> bytes:
+def png(page: Page, state: State, caption: str = "") -> bytes:
     """The page's pictures, for viewers that run no widgets."""
     file = io.BytesIO()
     with warnings.catch_warnings():
         # Nobody asked for this picture, and the browser has fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
-        draw_page(page, Figure(), state).savefig(file, format="png", dpi=80)
+        draw_page(page, Figure(), state, caption).savefig(file, format="png", dpi=80)
     return file.getvalue()
 
 

@@ -116,11 +116,32 @@ class Find:
 
 
 @dataclass(frozen=True)
+class Field:
+    """One option in an `Upload`'s dialog: a menu of (value, label) ``choices``, or else a text.
+
+    ``hint`` says what an empty one means, or what to type.
+    """
+
+    name: Value
+    label: Value
+    _: KW_ONLY
+    choices: Value = None
+    hint: Value = "automatic"
+
+
+@dataclass(frozen=True)
 class Upload:
-    """Sends a file of at most ``most`` bytes to the kernel; ``refusal`` is said of a larger one."""
+    """Opens a file of at most ``most`` bytes; ``refusal`` is said of a larger one.
+
+    A dialog shows its first rows, with ``fields`` to read it by and ``roles`` for its columns.
+    """
 
     label: Value
     most: Value
     refusal: Value
+    fields: Value
+    _: KW_ONLY
+    roles: Value
+    help: Value
     kernel: Value = True
     action: Value = "open"

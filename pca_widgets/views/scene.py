@@ -222,6 +222,8 @@ class Scene:
     controls: Value = ()
     #: Controls that stand beside the picked row and the selection.
     on_selection: Value = ()
+    #: Which data this is, and what was done to it. It stands above every page.
+    about: Value = None
     #: What part of the data is shown, where that is not all.
     part: Value = None
     #: In pixels, where the panels are side by side.

@@ -71,10 +71,18 @@ class Analysis:
         return kept
 
     def refit(
-        self, features: list[str], label: str | None, left_out: list[int], standardize: bool
+        self,
+        features: list[str],
+        label: str | None,
+        left_out: list[int],
+        missing: str,
+        standardize: bool,
     ) -> Analysis:
         """The analysis of other columns or rows. A column in both roles keeps the newer one."""
-        if (features, label) == self.columns and left_out == self.left_out:
+        if (features, label) == self.columns and (left_out, missing) == (
+            self.left_out,
+            self.missing,
+        ):
             return self
         if label in features and label != self.columns[1]:
             features = [name for name in features if name != label]
@@ -93,8 +101,8 @@ class Analysis:
                 raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
             note = notes.rows_left_out(len(left_out))
             table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))
-        result = _fit(table, whole, missing=self.missing, standardize=standardize)
-        return Analysis(self.snapshot, result, self.missing, left_out)
+        result = _fit(table, whole, missing=missing, standardize=standardize)
+        return Analysis(self.snapshot, result, missing, left_out)
 
 
 def _label_of(table: Table) -> str | None:

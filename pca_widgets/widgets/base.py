@@ -116,6 +116,10 @@ class SceneWidget(anywidget.AnyWidget):
         """The call that makes this widget again. It may change only when the scene does."""
         raise NotImplementedError
 
+    def _in_words_of_screen(self, message: str) -> str:
+        """A refusal as the browser shows it."""
+        return message
+
     def _set_in_view(self, in_view: bool) -> None:
         """Hear that a view is open, or that one has closed; any other then says that it is open."""
 
@@ -179,7 +183,7 @@ class SceneWidget(anywidget.AnyWidget):
         try:
             super().set_state(sync_data)
         except (ValueError, traitlets.TraitError) as error:
-            self._error = str(error)
+            self._error = self._in_words_of_screen(str(error))
             self.send_state([name for name in sync_data if name in self._names])
         else:
             self._error = ""
@@ -213,7 +217,7 @@ class SceneWidget(anywidget.AnyWidget):
             else:
                 self._act(action, content, buffers)
         except ValueError as error:
-            self._error = str(error)
+            self._error = self._in_words_of_screen(str(error))
         except Exception as error:
             self._error = f"{MESSAGES['not_made']} {error!r}"
             raise
@@ -243,15 +247,22 @@ class SceneWidget(anywidget.AnyWidget):
         # pyplot teaches a notebook to show figures; once closed, this one is shown only once.
         figure = plt.figure()
         plt.close(figure)
-        return draw_page(self._page(), figure, self._controls())
+        return draw_page(self._page(), figure, self._controls(), self._about())
 
     def _page(self) -> Any:
         return resolve(self._current().page, self._controls())
 
+    def _about(self) -> str:
+        """Which data a figure shows, and what part of it."""
+        scene = self._current()
+        return " ".join(
+            filter(None, resolve([scene.about, scene.about and scene.part], self._controls()))
+        )
+
     def _png(self) -> bytes:
         from pca_widgets.render.figure import png
 
-        return png(self._page(), self._controls())
+        return png(self._page(), self._controls(), self._about())
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as it stands to one HTML file, which needs no kernel and no network."""

@@ -72,6 +72,12 @@ class Origin:
             return cls(placeholder, placeholder)
         return cls(literal(Path(data).name), literal(os.fspath(data)))
 
+    @classmethod
+    def of_upload(cls, name: str, options: Mapping[str, Any]) -> Origin:
+        """A file that was opened in the browser, with the options that it was read by."""
+        arguments = ", ".join([literal(name), *keywords(options)])
+        return cls(*[f"pw.read_table({arguments})" if options else arguments] * 2)
+
 
 @dataclass(frozen=True)
 class Call:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from pca_widgets.controllers.opening import preview, read_options
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.snapshot import Snapshot
+from pca_widgets.data.files import read_upload
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
-from pca_widgets.views.pca.options import CONVENTIONS, VIEWS
+from pca_widgets.views.pca.options import CONVENTIONS, VIEWS, on_screen
 from pca_widgets.views.pca.stages import pca_scene
 from pca_widgets.views.scene import Scene
 from pca_widgets.widgets.analysis import Analysis, flips_in
@@ -59,6 +61,8 @@ class PCAWidget(PCATraits):
     (150, 3)
     """
 
+    _styles = ("open-file",)
+
     new_rows = traitlets.Any()
     _new_rows: Table | None = None
 
@@ -90,7 +94,7 @@ class PCAWidget(PCATraits):
         left_out = np.flatnonzero(self._mask("left_out", traits.pop("left_out", []))).tolist()
         with refusing():
             self._analysis = self._analysis.refit(
-                *self._analysis.columns, left_out, result.standardize
+                *self._analysis.columns, left_out, missing, result.standardize
             )
         m = len(self._analysis.result.eigenvalues)
         if n_components is None:
@@ -104,6 +108,7 @@ class PCAWidget(PCATraits):
             "convention": convention,
             "flipped": [c for c in flips_in(result) if c <= m],
             "left_out": left_out,
+            "missing": missing,
         }
         super().__init__(
             **start
@@ -211,7 +216,7 @@ class PCAWidget(PCATraits):
     def _visible(self, rows: list[int]) -> list[int]:
         return self._analysis.visible(rows, self.standardize, self.color, self.hidden)
 
-    @traitlets.observe("features", "label", "left_out")
+    @traitlets.observe("features", "label", "left_out", "missing")
     def _follow_refit(self, change: traitlets.Bunch) -> None:
         if not self._opened or self._adopting:
             return
@@ -278,13 +283,16 @@ class PCAWidget(PCATraits):
         elif action == "undo":
             self.left_out = self._history[-1] if self._history else []
             del self._history[-2:]
+        elif action == "preview":
+            shown = preview(content["name"], bytes(buffers[0]), content["form"])
+            self.send({"action": "unsaved", "values": {"_preview": shown}})
         elif action == "open":
-            from pca_widgets.data.files import read_upload
-
-            table = read_upload(content["name"], bytes(buffers[0]))
-            analysis = Analysis.of(table, self._analysis.missing, standardize=self.standardize)
+            file = content["name"], bytes(buffers[0])
+            options = read_options(*file, content.get("form", {}))
+            table = read_upload(*file, **options)
+            analysis = Analysis.of(table, self.missing, standardize=self.standardize)
             self._history.clear()
-            self._beginning = Beginning(Origin.of(content["name"]), {}, analysis.columns)
+            self._beginning = Beginning(Origin.of_upload(file[0], options), {}, analysis.columns)
             self._adopt(
                 analysis,
                 flipped=[],
@@ -298,6 +306,9 @@ class PCAWidget(PCATraits):
             )
         else:
             super()._act(action, content, buffers)
+
+    def _in_words_of_screen(self, message: str) -> str:
+        return on_screen(message)
 
     def __repr__(self) -> str:
         return f"PCAWidget({self.result!r}, stage={self.stage!r})"

@@ -10,7 +10,7 @@ import traitlets
 from numpy.typing import NDArray
 
 from pca_widgets.data.alignment import aligned_mask
-from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, STAGES, TABLES, VIEWS
+from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, MISSING, STAGES, TABLES, VIEWS
 from pca_widgets.views.pca.sample import Sample
 from pca_widgets.widgets.analysis import Analysis
 from pca_widgets.widgets.base import (
@@ -67,6 +67,7 @@ class PCATraits(SceneWidget):
     flipped = synced([])
     features = synced([])
     label = synced()
+    missing = synced("drop")
     left_out = synced([], to_json=_to_browser, from_json=_from_browser)
     x_feature = synced()
     y_feature = synced()
@@ -160,13 +161,15 @@ class PCATraits(SceneWidget):
         selection: list[int] = fitted[chosen[fitted]].tolist() if chosen.any() else []
         return selection
 
-    @traitlets.validate("features", "label", "left_out")
+    @traitlets.validate("features", "label", "left_out", "missing")
     def _valid_refit(self, proposal: traitlets.Bunch) -> Any:
         name, value = proposal.trait.name, proposal.value
         if name == "features":
             value = _several(name, value)
         elif name == "left_out":
             value = np.flatnonzero(self._mask(name, value)).tolist()
+        elif name == "missing":
+            value = one_of(name, value, MISSING)
         elif not (value is None or isinstance(value, str)):
             raise BadValueError(f"label must be a column's name or None; got {value!r}.")
         with refusing():
@@ -175,7 +178,9 @@ class PCATraits(SceneWidget):
 
     def _refit(self, **changes: Any) -> Analysis:
         """The analysis that the traits ask for. It is kept, so a check costs no second fit."""
-        asked = {name: getattr(self, name) for name in ("features", "label", "left_out")} | changes
+        asked = {
+            name: getattr(self, name) for name in ("features", "label", "left_out", "missing")
+        } | changes
         tried = getattr(self, "_tried", None)
         if tried is None or tried[:2] != (self._analysis, asked):
             tried = (

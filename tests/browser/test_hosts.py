@@ -194,12 +194,14 @@ def test_opening_files(lab):
         asked.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
     choose("marks.csv", b"x;y\n16;28\n4;12\n14;17\n6;23\n10;20\n")
+    view.get_by_role("button", name="Open", exact=True).click()
     marks = np.array([[16, 28], [4, 12], [14, 17]])
     expect_table(view, "X", marks)
     choose("huge.csv", b"1,2\n" * 2_700_000)
     expect(view.get_by_role("alert")).to_contain_text("huge.csv is larger than")
     choose("words.csv", b"name,town\nAda,London\nEmmy,Erlangen\n")
     expect(view.get_by_role("alert")).to_contain_text("words.csv")
+    view.get_by_role("button", name="Cancel").click()
     expect_table(view, "X", marks)
     assert lab.value("w.result.eigenvalues.tolist()") == pytest.approx([50, 12.5])
 
@@ -313,3 +315,49 @@ def test_a_host_that_connects_early_as_marimo_does_gets_the_whole_state():
     (state,) = [one for one in states if "rank" in one]
     assert state["_esm"]
     assert state["_scene"] == widget.get_state()["_scene"] != {}
+
+
+def test_each_refusal_of_a_file_is_answered_in_the_dialog(lab, axe):
+    view = lab.run("w = pw.PCAWidget(pw.datasets.iris())\nw")
+    lines = ["plot;depth;mass;odd;soil"]
+    lines += [
+        f"p{i};{-999 if i == 7 else 3 + i % 4};1,{200 + 7 * i};{i or '<2'};{'ab'[i % 2]}"
+        for i in range(12)
+    ]
+    with lab.page.expect_file_chooser() as asked:
+        view.get_by_role("button", name="Open a file").click()
+    content = "\n".join(lines).encode()
+    asked.value.set_files({"name": "plots.csv", "mimeType": "text/csv", "buffer": content})
+    dialog = view.get_by_role("dialog")
+    refusal = dialog.get_by_role("alert")
+    expect(refusal).to_contain_text("decimal=")
+    dialog.get_by_label("Decimal mark").select_option("comma")
+    expect(refusal).to_contain_text("'<2'")
+    dialog.get_by_label("Role of odd").select_option("set aside")
+    expect(refusal).to_contain_text("-999")
+    expect(dialog.locator(".pw-remedy")).to_contain_text("Codes for gaps")
+    assert axe(lab.page, ".pw-open") == []
+    dialog.get_by_label("Codes for gaps").fill("-999")
+    dialog.get_by_label("Codes for gaps").press("Enter")
+    expect(refusal).to_be_hidden()
+    expect(dialog.get_by_label("Role of soil")).to_have_value("label")
+    dialog.get_by_role("button", name="Open").click()
+    about = view.locator(".pw-about")
+    expect(about).to_contain_text("plots.csv · 11 rows × 2 features")
+    view.get_by_label("Gaps").select_option("fill in the mean")
+    expect(about).to_contain_text("12 rows × 2 features · not standardized · no rows left out")
+    assert lab.value("w.result.mean[1].item()") == pytest.approx(1.2385)
+    assert 'pw.read_table("plots.csv", decimal=",", na_values=["-999"]' in lab.value("w.to_call()")
+
+
+def test_the_kernel_offers_the_columns_that_the_state_leaves_out(lab):
+    view = lab.run("""
+        import pandas as pd
+        frame = pd.DataFrame({"a": [1, 2, 4, 3], "b": [2, 1, 5, 9], "clinic": list("uvuv")})
+        w = pw.PCAWidget(frame, label=False, stage="project")
+        w
+    """)
+    view.get_by_label("Colour").select_option("clinic")
+    expect(view.get_by_role("button", name="v", exact=True)).to_be_visible()
+    view.get_by_label("Colour").select_option("none")
+    lab.until("b'clinic' not in w._scene['json']")

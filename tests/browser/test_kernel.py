@@ -66,6 +66,7 @@ def test_the_work_outlives_a_restart_and_every_later_save(server, new_page):
     with lab.page.expect_file_chooser() as asked:
         view.get_by_role("button", name="Open a file").click()
     asked.value.set_files(file)
+    view.get_by_role("button", name="Open", exact=True).click()
     expect_table(view, "X", IRIS)
     untick(view, "two")
     expect_table(view, "X", IRIS[:, [0, 2, 3]])

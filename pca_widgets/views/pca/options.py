@@ -28,6 +28,13 @@ TABLES = {
     "row_cos2": "cos² of rows",
     "row_contributions": "Contributions of rows",
 }
+MISSING = ["drop", "mean", "error"]
+#: The control that does what an option does.
+_CONTROLS = {
+    "features=": "the Features list",
+    "missing='mean'": "the Gaps menu",
+    "standardize=True": "the Standardize box",
+}
 TARGETS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1.0)
 DEFAULTS: dict[str, Value] = {
     "stage": "data",
@@ -45,6 +52,13 @@ DEFAULTS: dict[str, Value] = {
     "row": None,
     "selection": [],
 }
+
+
+def on_screen(message: str) -> str:
+    """A message that names the widget's controls in place of the options of a call."""
+    for option, name in _CONTROLS.items():
+        message = message.replace(option, name)
+    return message
 
 
 def one_view(pages: Mapping[str, Value]) -> Value:

@@ -5,19 +5,18 @@ import numpy as np
 from pca_widgets.data.inputs import column_choices
 from pca_widgets.text.notes import of_kind, shareable
 from pca_widgets.text.phrases import counted
-from pca_widgets.views.controls import Button, Checklist, Select, Upload
+from pca_widgets.views.controls import Button, Checklist, Select
 from pca_widgets.views.marks import Bars
+from pca_widgets.views.opening import OPEN_FILE
 from pca_widgets.views.pca import clouds
 from pca_widgets.views.pca.fit import Fit
-from pca_widgets.views.pca.options import one_view
+from pca_widgets.views.pca.options import MISSING, on_screen, one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Axis, Box, Chart, Notes, Page, formula
 from pca_widgets.views.values import Value, given, unsaved, when
 from pca_widgets.views.words import number, percent
 
-#: Jupyter drops the connection at 10 MiB.
-LARGEST_UPLOAD = 10_000_000
 _MOST_TICKED = 1000
 _MOST_BARS = 6
 
@@ -39,11 +38,10 @@ def _refit_tools(fit: Fit) -> list[Value]:
         ]
     if hint := table.label_hint:
         tools.append(Button(f"Make {hint} the label", sets=[("label", hint)], kernel=True))
-    refusal = (
-        f"is larger than the {LARGEST_UPLOAD // 10**6} MB that the connection to the kernel can "
-        "carry. Pass its path to PCAWidget instead."
-    )
-    return [*tools, Upload("Open a file…", LARGEST_UPLOAD, refusal)]
+    if fit.sample.has_gaps:
+        labels = ["leave the rows out", "fill in the mean", "refuse"]
+        tools.append(Select("missing", "Gaps", MISSING, labels=labels, kernel=True))
+    return [*tools, OPEN_FILE]
 
 
 def _about_data(fit: Fit) -> str:
@@ -67,7 +65,9 @@ def _about_data(fit: Fit) -> str:
 
 def data_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """The table, a cloud or the pictures, and what was decided about the data."""
-    lines = unsaved(list(fit.result.notes), shareable(fit.result.notes))
+    lines = unsaved(
+        *([*map(on_screen, some)] for some in (fit.result.notes, shareable(fit.result.notes)))
+    )
     notes = when(given(lines), Notes("Notes", lines))
     numbers = Box("column", [tables.data, tables.stats, notes], [1, 0, 0])
     refit = _refit_tools(fit)

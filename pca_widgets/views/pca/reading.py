@@ -161,7 +161,15 @@ class Reading:
         columns = [*(join("r with ", pick(fit.components, c)) for c in fit.plane), "cos²"]
         values = transpose(stack(*self._in_plane))
         return Grid(
-            "plane", "In this plane", values, fit.names, columns, format=".3f", shape="", heat=1
+            "plane",
+            "In this plane",
+            values,
+            fit.names,
+            columns,
+            format=".3f",
+            shape="",
+            heat=1,
+            digits=fit.digits,
         )
 
     def table(self, tables: Tables) -> Value:
@@ -189,13 +197,14 @@ class Reading:
         grids = {
             name: Grid(
                 name, TABLES[name], head(values, fit.k, axis=1), fit.names, fit.kept_names,
-                format=spec, heat=heat, flips="columns", shape=join(f"{tables.width} × ", K),
+                format=spec, heat=heat, flips="columns", digits=fit.digits,
+                shape=join(f"{tables.width} × ", K),
             )
             for name, (values, spec, heat) in by_feature.items()
         } | {
             name: tables.by_row(
                 name, TABLES[name], head(values, fit.k, axis=1), fit.kept_names,
-                format=spec, shape=join(f"{tables.height} × ", K),
+                format=spec, digits=fit.digits, shape=join(f"{tables.height} × ", K),
             )
             for name, (values, spec) in by_row.items()
         }  # fmt: skip

@@ -8,7 +8,7 @@ from pca_widgets.core.code.pca import READING_LINES
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.outliers import distances_by_count, limits
 from pca_widgets.text.phrases import counted
-from pca_widgets.views.arrays import slim
+from pca_widgets.views.arrays import FLOAT32_DIGITS, slim
 from pca_widgets.views.controls import Find
 from pca_widgets.views.marks import Coloring, Line, Points, Rule, Segments
 from pca_widgets.views.pca import clouds
@@ -76,14 +76,17 @@ def compared(fit: Fit) -> Chart:
     colors, groups = (fit.by_color(make) if all_drawn else None for make in (of_sheet, greyed))
     old = [pick(fit.data, one.place, axis=1) for one in (x, y)]
     new = [pick(fit.reconstruction, one.place, axis=1) for one in (x, y)]
+    crosses = clouds.new_columns(fit)
     few, ids = len(fit.sheet) <= _MOST_SEGMENTS, fit.sheet_ids
     marks = [
         Segments(*old, *new, color="faint", coloring=groups) if few else None,
         Points(*old, color="muted", coloring=groups, ids=ids, symbol="ring", name="original"),
         Points(*new, ids=ids, coloring=colors, name="reconstruction"),
+        clouds.new_points(fit, *crosses) if crosses else None,
     ]
     title = "Original and reconstruction" + f", {len(fit.sheet):,} sampled rows" * (not complete)
-    across, up = (Axis(one.name, span(one.limits, own)) for one, own in ((x, new[0]), (y, new[1])))
+    across = Axis(x.name, span(x.limits, new[0], *crosses[:1]))
+    up = Axis(y.name, span(y.limits, new[1], *crosses[1:]))
     # With two features in like units, equal aspect shows each row dropping straight onto PC1.
     square = (
         fit.p == 2
@@ -147,6 +150,7 @@ class Distances:
         return Grid(
             "distances", "Distances", values, fit.sample.row_names(rows), ["T²", "residual"],
             ids=fit.sample.ids[places], shape=f"{tables.height} × 2", format=".3g",
+            digits=fit.digits if fit.sample.complete else FLOAT32_DIGITS,
         )  # fmt: skip
 
 

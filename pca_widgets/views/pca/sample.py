@@ -13,6 +13,7 @@ from pca_widgets.core.ellipses import prediction_ellipses
 from pca_widgets.core.result import PCAResult
 from pca_widgets.core.rules import threshold
 from pca_widgets.data.columns import Columns
+from pca_widgets.text.notes import of_kind
 from pca_widgets.views.arrays import lossless, slim
 from pca_widgets.views.colors import coloring
 from pca_widgets.views.marks import Coloring
@@ -172,6 +173,14 @@ class Sample:
         scores = self.scores(self.scored)
         remainder: Floats = np.maximum(lengths - np.einsum("ij,ij->j", scores, scores), 0)
         return remainder
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether a value is missing in a column that is, or could be, a feature."""
+        columns = [one for one in self.table.extras.values() if isinstance(one, np.ndarray)]
+        return bool(of_kind(self.table.notes, "rows_dropped", "cells_filled")) or any(
+            column.dtype.kind == "f" and np.isnan(column).any() for column in columns
+        )
 
     @property
     def colors_by_label(self) -> bool:

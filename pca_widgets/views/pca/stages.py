@@ -5,7 +5,8 @@ from typing import Any
 
 from pca_widgets.core.code import numpy_steps
 from pca_widgets.data.table import Table
-from pca_widgets.text.phrases import joined
+from pca_widgets.text.notes import of_kind
+from pca_widgets.text.phrases import counted, joined, listed
 from pca_widgets.views.controls import Button, Select, Slider, Toggle
 from pca_widgets.views.pca.choose import choose_stage
 from pca_widgets.views.pca.decompose import covariance_stage, eigen_stage
@@ -18,7 +19,7 @@ from pca_widgets.views.pca.reconstruct import reconstruct_stage
 from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.scene import Rows, Scene
-from pca_widgets.views.values import State, Value, choose, control, pick
+from pca_widgets.views.values import State, Value, choose, control, join, pick, when
 
 #: With more rows than this, hovering gives a row's position in place of its name.
 _MOST_NAMES = 200_000
@@ -42,6 +43,23 @@ def _stages(fit: Fit) -> dict[str, Any]:
     readouts = [f"{k} of {fit.m}, {kept} kept" for k, kept in enumerate(fit.kept, 1)]
     page = choose(dict(zip(STAGES, pages, strict=True)), control("stage"))
     return {"page": page, "readout": pick(readouts, K - 1), "thumbnail": thumbnail}
+
+
+def _about(fit: Fit) -> Value:
+    """Which data is shown, whether it is standardized, and how many rows are left out."""
+    table = fit.sample.table
+    name = table.name or listed(table.feature_names, 2)
+    dropped, chosen = (
+        sum(note.parameters["lost"] for note in of_kind(table.notes, kind))
+        for kind in ("rows_dropped", "rows_left_out")
+    )
+    lost = [f"{counted(chosen, 'row')} left out"] * bool(chosen)
+    lost += [f"{counted(dropped, 'row')} with gaps left out"] * bool(dropped)
+    return join(
+        f"{name} · {counted(fit.n, 'row')} × {counted(fit.p, 'feature')} · ",
+        when(control("standardize"), "standardized", "not standardized"),
+        f" · {joined(lost) or 'no rows left out'}",
+    )
 
 
 def _part(fit: Fit) -> str:
@@ -124,6 +142,7 @@ def pca_scene(sample_for: Callable[[bool], Sample], state: State, new_rows: Tabl
         rows=Rows(
             fit.ids, present.row_names(present.drawn) if named else None, of_fit("thumbnail", None)
         ),
+        about=_about(fit),
         part=_part(fit),
         wants=_wants(fit),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_widgets.views.arrays import FLOAT32_DIGITS, is_slimmed
 from pca_widgets.views.pca.fit import Fit, K
 from pca_widgets.views.scene import Grid, Number, Source, Sum, Trace
 from pca_widgets.views.values import Value, control, head, join, later, pick, product
@@ -142,6 +143,7 @@ class Tables:
             "C", "Covariance C", fit.sent_covariance, names, names, shape=f"{side} × {side}",
             format=fixed(variances.max(), 4) if even or len(names) > 30 else ".4g",
             corner=[self.start * (len(names) == fit.p)] * 2, heat=variances.max(),
+            digits=FLOAT32_DIGITS if is_slimmed(fit.covariance.size) else None,
             trace=later(Trace(lines, sources)),
         )  # fmt: skip
 
@@ -173,7 +175,7 @@ class Tables:
         return Grid(
             "V", "Eigenvectors V, in columns", fit.vectors, fit.names, self.sent_names,
             format=".3f", shape=f"{self.width} × {_of(fit.depth, fit.m)}", flips="columns",
-            heat=1, corner=(self.start, 0), trace=trace,
+            heat=1, corner=(self.start, 0), trace=trace, digits=fit.digits,
         )  # fmt: skip
 
     @cached_property
@@ -198,6 +200,7 @@ class Tables:
         return Grid(
             "W", "Components W", head(fit.axes, fit.k), fit.kept_names, fit.names, format=".3f",
             shape=join(K, f" × {self.width}"), flips="rows", heat=1, corner=(0, self.start),
+            digits=fit.digits,
         )  # fmt: skip
 
     @cached_property
@@ -213,7 +216,16 @@ class Tables:
         return self.by_row(
             "T", "Scores T", head(fit.all_scores, fit.k, axis=1), fit.kept_names,
             format=self._formats(fit.roots), shape=join(f"{self.height} × ", K), trace=later(trace),
+            digits=fit.digits,
         )  # fmt: skip
+
+    @cached_property
+    def _rebuilt_digits(self) -> dict[str, Any]:
+        """Rounding in the axes costs digits of a row's distance from the mean, not of its value."""
+        if self.fit.digits is None:
+            return {}
+        reach = np.abs(self.fit.sheet_rows[:, self.sample.features] - self.fit.mean).max(axis=0)
+        return {"digits": self.fit.digits, "reach": np.maximum(reach, self.spreads)}
 
     @cached_property
     def reconstruction(self) -> Grid:
@@ -240,7 +252,7 @@ class Tables:
         ]
         return self.by_row(
             "Xhat", "Reconstruction", fit.reconstruction, fit.names,
-            format=self._formats(self.spreads), tags=self.data.tags,
+            format=self._formats(self.spreads), tags=self.data.tags, **self._rebuilt_digits,
             trace=later(Trace(lines, sources)),
         )  # fmt: skip
 
@@ -269,6 +281,7 @@ class Tables:
             format=formats,
             tags=self.data.tags,
             trace=later(trace),
+            **self._rebuilt_digits,
         )
 
 

@@ -1,0 +1,1 @@
+"""Each widget's state and events, turned into scenes. Nothing here imports ipywidgets."""

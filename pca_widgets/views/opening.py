@@ -1,0 +1,29 @@
+"""The words and the fields of the dialog that opens a file."""
+
+from pca_widgets.views.controls import Field, Upload
+
+#: Jupyter drops the connection at 10 MiB.
+LARGEST_UPLOAD = 10_000_000
+_MARKS = [(".", "point"), (",", "comma")]
+_YES_NO = [("yes", "yes"), ("no", "no")]
+
+OPEN_FILE = Upload(
+    "Open a file…",
+    LARGEST_UPLOAD,
+    f"is larger than the {LARGEST_UPLOAD // 10**6} MB that the connection to the kernel can carry. "
+    "Pass its path to PCAWidget instead.",
+    [
+        Field("sheet", "Sheet", choices=[]),
+        Field("header", "First row is names", choices=_YES_NO),
+        Field("transpose", "Rows are variables", choices=_YES_NO, hint="no"),
+        Field("skiprows", "Skip lines", hint="a count, or a list"),
+        Field("nrows", "Rows to read", hint="all"),
+        Field("sep", "Separator", hint="; or tab or space"),
+        Field("decimal", "Decimal mark", choices=_MARKS),
+        Field("thousands", "Thousands mark", choices=[*_MARKS, ("'", "apostrophe")]),
+        Field("na_values", "Codes for gaps", hint="-999, or none"),
+        Field("encoding", "Encoding", hint="such as cp1251"),
+    ],
+    roles=["feature", "label", "row names", "set aside"],
+    help="The menu above each column sets its role: features=, label= or index=.",
+)

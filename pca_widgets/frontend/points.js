@@ -128,7 +128,7 @@ function drawShapes({ ctx, frame, app }, mark, colors, mask) {
   if (stamps.length) ctx.resetTransform();
   for (const chosen of mask ? [0, 1] : [1]) {
     ctx.globalAlpha = !chosen ? 0.16 : mask || x.length < 30 ? 1 : 0.78;
-    for (const i of mixed(x.length)) {
+    for (const i of codes ? mixed(x.length) : Array(x.length).keys()) {
       const code = codes ? codes[i] : 0;
       if (!shown[code] || (mask && mask[i] !== chosen)) continue;
       const [px, py] = [kx * x[i] + bx, ky * y[i] + by];

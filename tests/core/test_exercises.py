@@ -126,6 +126,6 @@ def test_scores_on_rounded_vectors_pass_and_one_wrong_score_does_not(p):
         steps = {"eigenvalues": task.eigenvalues, "eigenvectors": task.directions}
         scores = (task.centered @ task.eigenvectors.round(2)).round(2)
         assert task.check(**steps, scores=scores).ok, seed
-        scores[1, 0] += 0.2
+        scores[1, 0] += 0.23  # Not 0.2, as −11 is a right rounding of −11.2.
         report = task.check(**steps, scores=scores)
         assert (report.first_wrong, report.findings[-1].entry) == ("scores", (1, 0)), seed

@@ -250,8 +250,6 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
             f"It is shrunk to {view.size[0]} × {view.size[1]} for display; the decomposition and "
             f"the figures are of all {counted(view.height * view.width, 'pixel')}."
         )
-    if view.depth < view.m:
-        part.append(f"Without a kernel, as in a saved page, the slider stops at {view.depth}.")
     readouts = [
         f"{k} of {view.m}, error {percent(error)}" for k, error in enumerate(view.relative, 1)
     ]

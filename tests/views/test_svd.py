@@ -70,7 +70,6 @@ def test_ranks_that_were_not_sent_are_fetched():
     matrix = mixed(500, 500)
     widget = pw.SVDWidget(matrix)
     assert widget._shown.controls[0].sent == 480
-    assert "the slider stops at 480" in widget._page().hint
     widget.rank = 495
     np.testing.assert_allclose(panels(widget, Gallery)[1].values, truncated(matrix, 495), atol=1e-3)
 

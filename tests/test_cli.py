@@ -101,3 +101,15 @@ def test_version_and_help_load_no_numpy():
             [sys.executable, "-c", code, option], capture_output=True, text=True, check=True
         )
         assert words in done.stdout
+
+
+@pytest.mark.parametrize(("codes", "size"), [(["-999", "ND"], "5 rows"), ([], "6 rows")])
+def test_a_refusal_is_answered_in_the_commands_own_words(folder, capsys, codes, size):
+    (folder / "odd.txt").write_text("1~1\na~b\n1~2\n3~5\n2~-999\n9\n4~4\n5~3\n6~1\n7~7\n")
+    arguments = ["odd.txt", "--sep", "~", "--nrows", "6"]
+    assert main([*arguments, "--skiprows", "1"]) == 1
+    assert "--skiprows 5," in capsys.readouterr().err
+    assert main([*arguments, "--skiprows", "0,5"]) == 1
+    assert "use --na-values -999;" in capsys.readouterr().err
+    assert main([*arguments, "--skiprows", "0,5", "--na-values", *codes]) == 0
+    assert capsys.readouterr().out.startswith(size)

@@ -193,7 +193,7 @@ class Columns:
         return names
 
     def is_numeric(self, name: str) -> bool:
-        return name in self.in_block or self.loose[name].dtype.kind in NUMERIC_KINDS
+        return name not in self.loose or self.loose[name].dtype.kind in NUMERIC_KINDS
 
     def find(self, key: object, option: str) -> str:
         """The name of the column that the user means by a name, in any case, or by a position."""
@@ -275,7 +275,10 @@ class Columns:
 
 def distinct_names(headers: Iterable[object]) -> tuple[list[str], list[str]]:
     """Headers as tidy text with no name twice, and a note if any had to be renamed."""
-    names = all_tidy([" ".join(map(str, h)) if isinstance(h, tuple) else str(h) for h in headers])
+    names: list[Any] = list(headers)
+    if set(map(type, names)) != {str}:
+        names = [" ".join(map(str, h)) if isinstance(h, tuple) else str(h) for h in names]
+    names = all_tidy(names)
     if "" in names:
         names = [name or f"Unnamed: {position}" for position, name in enumerate(names)]
     taken, last, renamed = set(names), dict[str, int](), []

@@ -151,8 +151,10 @@ def _present(column: NDArray[Any]) -> NDArray[np.bool_]:
 
 def _distinct(column: NDArray[Any]) -> tuple[int, int]:
     """How many different values a column has, and how many cells that are not missing."""
-    present = column[_present(column)].tolist()
-    return len(set(present)), len(present)
+    values = (column if column.dtype == object else column[column == column]).tolist()
+    kinds = set(values)
+    gaps = values.count(None) if None in kinds else 0
+    return len(kinds) - bool(gaps), len(values) - gaps
 
 
 def class_like(values: Any, names: list[str]) -> str | None:

@@ -52,10 +52,10 @@ def spellings(labels: NDArray[Any]) -> tuple[dict[str, str], list[str]]:
     if labels.dtype.kind not in "OU":
         return {}, []
     texts = labels.tolist()
-    distinct = set(map(str, texts))
-    if len(distinct) > _MOST_GROUPS or len({_bare(t).casefold() for t in distinct}) == len(
-        distinct
-    ):
+    distinct = [text for text in set(texts) if isinstance(text, str)]
+    if len(distinct) > _MOST_GROUPS:
+        return {}, []
+    if len({_bare(text).casefold() for text in distinct}) == len(distinct):
         return {}, []
     groups: dict[str, list[str]] = {}
     counts = Counter(text for text in texts if isinstance(text, str))

@@ -158,7 +158,16 @@ def test_what_is_no_table_file(read, tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{"decimal": ";"}, {"thousands": "ab"}, {"decimal": ",", "thousands": ","}, {"header": 0}],
+    [
+        {"sep": ";;"},
+        {"skiprows": -1},
+        {"nrows": 0},
+        {"na_values": [None]},
+        {"decimal": ";"},
+        {"thousands": "ab"},
+        {"decimal": ",", "thousands": ","},
+        {"header": 0},
+    ],
 )
 def test_bad_options(read, options):
     with pytest.raises(ValueError, match=next(iter(options))):

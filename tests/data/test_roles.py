@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from pca_widgets.data.inputs import as_table, column_choices
+from pca_widgets.text.notes import Note, of_kind, shareable
 
 MEASURED = {"a": [1.5, 2.5, 0.5, 4.0, 3.5, 2.0], "b": [7, 3, 9, 4, 1, 8]}
 NAMES = list("uvwxyz")
@@ -162,3 +165,59 @@ def test_picking_again_from_all_columns(load):
     assert as_table(again, label=False).labels is None
     assert as_table(again, features=["a", "b"]).labels is None
     assert as_table(again, features=["a"]).label_name == "b"
+
+
+@pytest.mark.parametrize("name", ["subject", "Participant", "code", "Sample No."])
+def test_a_running_number_is_an_id(load, name):
+    table = load({**MEASURED, name: [101, 102, 103, 105, 106, 107]})
+    assert (table.feature_names, table.row_names[3]) == (["a", "b"], 105)
+
+
+def test_counts_under_such_a_name_are_a_feature(load):
+    assert load({**MEASURED, "number": [3, 9, 4, 4, 1, 7]}).feature_names[-1] == "number"
+
+
+@pytest.mark.parametrize("copies", [1, 4000])
+def test_ids_and_labels_stay_as_typed(load, copies):
+    ids = ["007", "07", "7", "1E1", "12345678901234567890", "12345678901234567891"] * copies
+    versions = ["1.1", "1.10", "1.2"] * 2 * copies
+    measured = {name: values * copies for name, values in MEASURED.items()}
+    table = load({"id": ids, **measured, "version": versions}, label="version")
+    assert (table.row_names.tolist(), table.labels.tolist()) == (ids, versions)
+
+
+def test_leading_zeros_make_a_first_column_an_id(load):
+    ids = ["007", "012", "003", "140", "051", "009"]
+    assert load({"tree": ids, **MEASURED}).row_names.tolist() == ids
+
+
+def test_na_among_regions_is_a_region(load):
+    assert load({**MEASURED, "r": ["NA", "EU", "AS"] * 2}).labels[0] == "NA"
+    for others in (["M", "F"], ["MALE", "FEMALE"], ["AA", "AG"]):
+        assert load({**MEASURED, "r": ["NA", *others] * 2}).labels[0] is None
+
+
+@pytest.mark.parametrize("name", ["id", "", "remark"])
+def test_a_half_empty_column_names_no_rows(load, name):
+    assert load({name: ["u", None, "v", None, "w", None], **MEASURED}).row_names is None
+
+
+@pytest.mark.parametrize("stray", ["Wet", "wet.", "ｗｅｔ", "WET "])
+def test_a_stray_spelling_joins_its_group(load, stray):
+    table = load({**MEASURED, "class": [stray, "dry", "wet", "dry", "wet", "wet"]})
+    assert table.labels.tolist() == ["wet", "dry", "wet", "dry", "wet", "wet"]
+    assert of_kind(table.notes, "labels_joined")[0].shareable
+
+
+def test_a_rare_genotype_is_a_group():
+    labels = ["AA"] * 30 + ["Aa"] * 5 + ["aa"]
+    assert as_table(np.eye(36), label=labels).labels.tolist() == labels
+
+
+def test_only_notes_about_the_fitted_columns_are_shareable(read):
+    text = "Secret title\nwho,a,b,pay,kind\nu,1,2,5%,p\nv,3,5,7%,p\nw,4,1,9%,q\n"
+    table = read(text)
+    assert all(isinstance(note, Note) for note in table.notes)
+    assert "'pay'" in " ".join(shareable(table.notes))
+    for fewer in (as_table(table, features=["a", "b"]), read(text, features=["a", "b"])):
+        assert not re.search("Secret|who|pay", " ".join(shareable(fewer.notes)))

@@ -136,14 +136,21 @@ class _Parser:
         except pa.ArrowInvalid:
             table = self._read(body, separator, quoted, texts)
         plain = [pa.int16(), pa.int64(), pa.null(), pa.string()]
-        # Where 1.234 may be a thousand, the evidence of all cells has to settle it.
-        words = (column for column in table.columns if column.type == pa.string())
-        if self.layout.style or (
-            self.commas_part_cells and not any(_has(column, r"\d,\d") for column in words)
-        ):
+        if self.layout.style or self._points_are_decimal(table, body):
             plain.append(pa.float64())
         others = {j: pa.string() for j, kind in enumerate(table.schema.types) if kind not in plain}
         return self._read(body, separator, quoted, texts | others) if others else table
+
+    def _points_are_decimal(self, table: pa.Table, body: Any) -> bool:
+        """Whether 1.234 can be no thousand. If it can, the cells are read as text and weighed."""
+        words = [column for column in table.columns if column.type == pa.string()]
+        if self.layout.doubt_points or any(_has(column, r"\d,\d") for column in words):
+            return False
+        # A point that groups thousands would be absent from the numbers below 1,000.
+        floats = [column for column in table.columns if column.type == pa.float64()]
+        points = sum(len(column) - column.null_count for column in floats)
+        points += sum(pc.sum(pc.count_substring(column, ".")).as_py() for column in words)
+        return self.commas_part_cells or points == np.sum(np.frombuffer(body, np.uint8) == ord("."))
 
     def _read(self, body: Any, separator: str, quoted: bool, types: dict[int, Any]) -> pa.Table:
         width = self.layout.width
@@ -213,7 +220,10 @@ def _read_text(column: pa.ChunkedArray) -> Any:
 
 def _text_column(column: pa.ChunkedArray) -> TextColumn:
     coded = column.dictionary_encode().combine_chunks()
-    return TextColumn(coded.indices.to_numpy(), cells.all_tidy(coded.dictionary.to_pylist()))
+    return TextColumn(
+        coded.indices.to_numpy(),
+        cells.all_tidy(coded.dictionary.to_numpy(zero_copy_only=False).tolist()),
+    )
 
 
 def _has(column: pa.ChunkedArray, pattern: str) -> bool:

@@ -123,7 +123,12 @@ class Layout:
     def style_of_head(self) -> cells.Style | None:
         """The style of the numbers, if the first rows leave no doubt of it."""
         evidence = cells.Evidence()
-        evidence.add(row[j] for _, row in self.head[:20] if self._fits(row) for j in self.numeric)
+        evidence.add(
+            row[j]
+            for _, row in self.head[:_FEWEST_HEAD_ROWS]
+            if self._fits(row)
+            for j in self.numeric
+        )
         if bool(evidence.points) == bool(evidence.commas):
             return None
         return cells.POINT if evidence.points else cells.COMMA

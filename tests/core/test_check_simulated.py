@@ -30,9 +30,10 @@ def test_a_planted_slip_is_found_and_gets_its_own_name_or_none():
             one.ddofs = (ddof, ddof)
         answers = one.hand_in(slip, at)
         report = pw.check_work(one.data, standardize=one.standardize, ddof=ddof, **answers)
-        if report.first_wrong != at or report.slip not in (slip, None):
+        name = None if report.slip == "shape" else report.slip  # A fact, which blames no slip.
+        if report.first_wrong != at or name not in (slip, None):
             faults[seed] = (slip, at, report.slip, report.message)
-        outcomes["no pattern" if slip is None else "named" if report.slip else "unnamed"] += 1
+        outcomes["no pattern" if slip is None else "named" if name else "unnamed"] += 1
     print(f"{len(faults)} of {COUNT} slips passed or were misnamed; {dict(outcomes)}")
     assert faults == {}
     assert outcomes["named"] >= 0.95 * (outcomes["named"] + outcomes["unnamed"])

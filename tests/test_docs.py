@@ -43,6 +43,7 @@ NOT_RUN = {
     "cp ": "copies what `npm install` fetched",
     "require.config(": "runs in what `npm install` fetched",
     "python noxfile.py": "starts these tests, the benchmarks or a server",
+    "PCA_WIDGETS_STUDENTS=": "the long run of a test that the suite runs in short",
     "jupyter lab": "needs JupyterLab, which tests/browser starts",
     "sphinx-build": "needs Sphinx; tests/browser/test_site.py runs it",
     "---\nfile_format": "the page that `sphinx-build` builds",
@@ -97,8 +98,11 @@ def is_whole_call(code):
     return "..." not in code and bool(re.search(r"(?<![\w.)])[A-Za-z]\w*(\.\w+)+\(", code))
 
 
-def make_input(path):
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4)), columns=list("abcd"))
+def make_input(path, code=""):
+    """Write a small file of the path's kind, with any features that the code asks for."""
+    asked = re.search(r"features=(\[.*?\])", code)
+    columns = ["a", "b", "c", "d", *(ast.literal_eval(asked[1]) if asked else [])]
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30, len(columns))), columns=columns)
     people = table.assign(body_shape=["slim", "broad"] * 15)
     match path.suffix:
         case ".csv":
@@ -139,7 +143,7 @@ def usual_names():
 def run(piece, names):
     for name in INPUT.findall(piece.code):
         if piece.kind != "cell" and not Path(name).exists():
-            make_input(Path(name))
+            make_input(Path(name), piece.code)
     match piece.kind:
         case "cell" | "python":
             exec(piece.code, names)

@@ -78,9 +78,10 @@ class Style:
 
     def read(self, text: str) -> float | None:
         """The number that stripped `text` spells in this style, or None."""
-        match = self._pattern.fullmatch(
-            text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
-        )
+        text = text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
+        if text.endswith("-") and self.decimal in text:
+            text = f"-{text[:-1]}"  # As accounting programs write it; a bare 2- may be a grade.
+        match = self._pattern.fullmatch(text)
         if match is None or (match["sign"] == "(") != bool(match["close"]):
             return None
         number = float(match["digits"].translate(self._plain))

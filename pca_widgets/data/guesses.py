@@ -74,11 +74,9 @@ def _claim(columns: Columns, name: str) -> str | None:
         # Serial days, 20240131 and Unix time are all large; a day of the year is a measurement.
         return None if np.any(columns.column(name) < 10_000) else "date"
     is_first, is_running = name == columns.names[0], _RUNNING.fullmatch(folded)
-    if (
-        (is_first or is_running)
-        and name in columns.texts
-        and columns.texts[name].starts_with_codes()
-    ):
+    # Where the second column has leading zeros too, they only pad the numbers.
+    is_coded = (is_first or is_running) and _has_codes(columns, name)
+    if is_coded and (is_running or not any(_has_codes(columns, n) for n in columns.names[1:2])):
         return "key"
     # NO is a gas.
     if is_running and (name != "NO" or is_first) and are_whole(numbers := columns.column(name)):
@@ -86,6 +84,10 @@ def _claim(columns: Columns, name: str) -> str | None:
         runs = (steps > 0).all() and (steps == 1).sum() >= (len(steps) if name == "NO" else 2)
         return "counter" if runs and (steps == 1).mean() > 0.5 else None
     return None
+
+
+def _has_codes(columns: Columns, name: str) -> bool:
+    return name in columns.texts and columns.texts[name].starts_with_codes()
 
 
 def default_label(columns: Columns, reserved: dict[str, str], texts: list[str]) -> str | None:

@@ -1,7 +1,7 @@
 """Reading the text columns of a file or a frame as numbers, dates or words."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,9 @@ def interpreted(raw: Columns) -> Columns:
     if style is None:
         evidence = cells.Evidence()
         for name, column in numeric.items():
-            evidence.add(column.texts, name)
+            # A sheet may hold 900 as a number, beside "1,311" as text.
+            numbers = (cells.as_text(v) for v in column.values if not isinstance(v, str))
+            evidence.add(chain(column.texts, filter(str.isdecimal, numbers)), name)
         style = evidence.style(doubt_points=raw.doubt_points)
 
     loose, dates, strays, dittos = dict(raw.loose), set(raw.dates), {}, []

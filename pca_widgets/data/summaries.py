@@ -87,6 +87,8 @@ def without_summaries(raw: Columns) -> tuple[Columns, Columns]:
     ends = (row for row in (0, raw.n_rows - 1) if row not in found and search.is_named(row))
     kept = [name for row in ends if len(name := search.name(row)) > 3]
     notes = [reading.summary_name_kept(kept)] if kept else []
+    if not (found or notes):
+        return raw, columns
     if not found:
         return replace(raw, notes=raw.notes + notes), replace(columns, notes=columns.notes + notes)
     rows = [

@@ -41,6 +41,8 @@ SPELLINGS = {
     "percent": CLEAN.replace("1.5", "1.5%").replace("2.25", "2.25 %").replace("0.5", ".5%"),
     "minus sign, as Excel saves it": "\ufeff" + CLEAN.replace("-3", "−3"),
     "accountant's minus": CLEAN.replace("-3", "(3)"),
+    "trailing minus": CLEAN.replace("-3", "3.0-"),
+    "no units": CLEAN.replace("z\n", "z\n,-,-,-\n"),
     "exponent": CLEAN.replace("1200", "1.2E+03"),
     "all quoted": "\n".join('"' + row.replace(",", '","') + '"' for row in CLEAN.split()),
     "windows": CLEAN.replace("\n", "\r\n"),

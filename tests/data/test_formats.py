@@ -22,7 +22,7 @@ from pca_widgets.data.preview import preview_upload
 FRAME = pd.DataFrame({"a": [1.5, 2.5, 4, 3], "b": [7, 3, 9, 2], "kind": [*"pqpq"]})
 ROWS = [list(FRAME), *FRAME.to_numpy().tolist()]
 VALUES = FRAME[["a", "b"]].to_numpy().tolist()
-ARFF = "% Made up\n@RELATION r\n@attribute a real\n@attribute b integer\n@attribute kind {p,q}\n@data\n"
+ARFF = "% Ours\n@RELATION r\n@attribute a real\n@attribute b real\n@attribute kind {p,q}\n@data\n"
 
 
 def xlsx(hidden=(), **sheets):
@@ -99,6 +99,11 @@ def test_which_sheet_is_read():
     assert (seen.options, seen.sheets) == (("sheet",), ("Cover", "Data", "More"))
 
 
+def test_thousands_typed_as_text_beside_a_number():
+    content = xlsx(Data=[["a", "b"], [1, 900], [2, "1,311"]])
+    assert read_upload("t.xlsx", content).values[1, 1] == 1311
+
+
 def test_errors_in_a_sheet():
     gaps = read_upload("t.xlsx", xlsx(Data=[*ROWS, ["#NULL!", "#N/A", "p"]]))
     assert np.isnan(gaps.values[-1]).all()
@@ -109,7 +114,7 @@ def test_errors_in_a_sheet():
 def test_spss_gaps_groups_and_ratings(tmp_path):
     items = {name: [1, 2, 3, 2] for name in ("q1", "q2", "q3")}
     frame = pd.DataFrame({"age": [30, 99, 41, 52], "sex": [2, 1, 1, 2], **items})
-    labels = dict.fromkeys(items, {1: "no", 2: "maybe", 3: "yes"})
+    labels = {name: {1: "no", 2: "maybe", 3: "yes"} for name in items}
     labels |= {"sex": {1: "m", 2: "f"}, "age": {99: "refused"}}
     path = tmp_path / "t.sav"
     pyreadstat.write_sav(frame, path, variable_value_labels=labels, missing_ranges={"age": [99]})

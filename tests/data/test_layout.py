@@ -78,6 +78,16 @@ def test_a_second_table_is_refused_and_either_can_be_asked_for(read, second):
     assert read(HEADER + ROWS + second, skiprows=7).values[0, -1] == 58
 
 
+def test_a_second_header_of_numbers(read):
+    for text in (f"{HEADER}{ROWS}plot,2019,2020,2021\n{ROWS}", f",a,b,c\n{ROWS}\n,5,10,20\n{ROWS}"):
+        with pytest.raises(DataError, match="second table"):
+            read(text)
+
+
+def test_numbers_that_are_all_padded_with_zeros_are_no_ids(read):
+    assert read("a,b\n05,03\n12,15\n10,07\n").values.tolist() == [[5, 3], [12, 15], [10, 7]]
+
+
 def test_answers_that_happen_to_count_up_are_data(read):
     answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (20, 5)))
     assert len(read("1,2,3,4,5\n" + answers.to_csv(index=False, header=False)).values) == 21

@@ -117,7 +117,7 @@ class _Parser:
         for key in filter(is_key, (layout.options.label, layout.options.index)):
             with suppress(DataError):
                 typed.add(named.find(key, ""))
-        typed.update(named.names[:1] if are_codes([row[0] for row in rows]) else ())
+        typed.update(n for j, n in enumerate(named.names[:2]) if are_codes([r[j] for r in rows]))
         self.types |= {j: pa.string() for j, name in enumerate(named.names) if name in typed}
 
     def _type(self, texts: Sequence[str]) -> pa.DataType:

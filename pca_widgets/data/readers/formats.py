@@ -3,7 +3,6 @@
 import gzip
 import io
 import re
-from dataclasses import replace
 from typing import IO
 
 from pca_widgets.data import limits
@@ -70,7 +69,7 @@ def read_file(file: IO[bytes], options: ReadOptions) -> Columns:
 
 def as_asked(columns: Columns, options: ReadOptions) -> Columns:
     """Columns that came with no layout, in the user's style and the right way round."""
-    columns = replace(columns, style=options.style)
+    columns.style = options.style
     if not options.transpose:
         return columns
     return transposed(columns, columns.names if columns.named else None)

@@ -93,7 +93,8 @@ def is_units(row: Row) -> bool:
     """Whether a row gives units, such as ``cm`` or ``(kg)``."""
     texts = [text for text in row if text]
     units = sum(_UNIT.fullmatch(text) is not None for text in texts)
-    is_dashes = all(map(cells.is_missing, texts[1:]))
+    # Dashes alone are missing values, unless the row lacks even a name.
+    is_dashes = bool(row[0]) and all(map(cells.is_missing, texts[1:]))
     return units > len(texts) / 2 and not is_dashes and not any(map(cells.is_number, texts))
 
 

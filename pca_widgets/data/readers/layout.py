@@ -147,18 +147,17 @@ class Layout:
 
     def _is_heading(self, texts: Row, is_apart: bool) -> bool:
         """Whether a row is the header of another table."""
-        if is_apart and self.names and (texts[0] == self.names[0] != "" or texts == self.names):
+        first = self.head[0][1] if self.head else texts
+        has_corner = self.names is not None and texts[0] == self.names[0] != first[0]
+        if is_apart and (has_corner or texts == self.names):
             return True
         if not self._fits(texts) or self.options.transpose:
             return False
         names = [texts[j] for j in self.numeric]
-        if is_apart and header.are_years_in(names):
-            return not any(header.are_years_in([r[j] for j in self.numeric]) for r in self._sample)
-        return len(set(names)) == len(names) > 1 - is_apart and all(map(cells.is_word, names))
-
-    @property
-    def _sample(self) -> list[Row]:
-        return [row for _, row in self.head[:2] if self._fits(row)]
+        if (is_apart or has_corner) and header.are_years_in(names):
+            return not (self._fits(first) and header.are_years_in([first[j] for j in self.numeric]))
+        fewest = 1 if is_apart else 2
+        return len(set(names)) == len(names) >= fewest and all(map(cells.is_word, names))
 
     def _is_remark(self, texts: Row) -> bool:
         filled = [text for text in texts[:COLUMNS_SEEN] if text]

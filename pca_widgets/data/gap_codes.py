@@ -17,13 +17,13 @@ from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import joined, listed
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
-_CODES = np.array(
+_CODES = np.sort(
     [sign * round(n + part, 2) for sign in (1, -1) for n in _NINES for part in (0, 0.9, 0.99)]
     + [-9, -999.25, -888, -8888, -777, -7777, -32768]
 )
 _FEWEST_OTHERS = 4
 # A large frame is searched in about this many cells, since a whole pass would slow its fit.
-_SAMPLE_CELLS = 100_000
+_SAMPLE_CELLS = 50_000
 
 
 def without_words(raw: Columns, na_values: Any) -> Columns:
@@ -112,7 +112,8 @@ def _far_codes(values: NDArray[Any]) -> dict[int, list[float]]:
         return {}
     ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)], dtype=float)
     known = _CODES.astype(values.dtype) if values.dtype.kind == "f" else _CODES
-    is_code, found = np.isin(ends, known), dict[int, list[float]]()
+    is_code = known.take(np.searchsorted(known, ends), mode="clip") == ends
+    found: dict[int, list[float]] = {}
     for code in np.unique(ends[is_code]).tolist():
         places = np.flatnonzero((ends == code).any(axis=0)).tolist()
         # Among thousands of genes or pixels, a few end in 99 just as others end in 98 or 120.

@@ -16,7 +16,7 @@ from pca_widgets.data import cells
 
 _NUMBER_TYPES = (numbers.Real, Decimal, np.bool_)
 _TRUTH = {"true": 1.0, "false": 0.0}
-_SAMPLE = 1000
+_SAMPLE = 400
 _DITTOS = frozenset('"〃″”')
 _REGION = re.compile(r"(?![ABCGT]{2}|NO)[A-Z]{2}|EMEA|APAC|LATAM|APJ|ROW")
 _TIME_ZONE = re.compile(r":\d\d[\d.]* ?[Z+-]")

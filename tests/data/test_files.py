@@ -5,7 +5,6 @@ import json
 import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
@@ -13,6 +12,7 @@ from numpy.testing import assert_allclose
 import pca_widgets as pw
 from pca_widgets.data import files, limits
 from pca_widgets.data.missing import resolve_missing
+from tests.data.workbooks import xlsx
 
 FRAME = pd.DataFrame(
     {"x": [1.5, 2.25, 0.5], "y": [1200, 950, 31000], "class": ["a", "b", "a"]},
@@ -28,17 +28,6 @@ OPTIONS = {
         "features": ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
     },
 }
-
-
-def workbook(**sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        page = book.create_sheet(title)
-        for row in rows:
-            page.append(row)
-    book.save(content)
-    return content.getvalue()
 
 
 def saved(write):
@@ -125,14 +114,14 @@ def test_a_sheet_with_a_title_a_margin_dates_and_numbers_typed_as_text(read):
         [None, "Cy", "n/a", 31000],
         [None, "Total", 3.734, 33150],
     ]
-    table = read(workbook(data=rows), "t.xlsx")
+    table = read(xlsx(data=rows), "t.xlsx")
     assert_allclose(table.values, [[1.234, 1200], [2.5, 950], [np.nan, 31000]])
     assert table.feature_names == ["2019", "2020"]
     assert table.extras["seen"][0] == np.datetime64("2024-01-31")
 
 
 def test_sheets(read):
-    content = workbook(Notes=[["Made by us"]], Data=[["a", "b"], [1, 2], [3, 5]])
+    content = xlsx(Notes=[["Made by us"]], Data=[["a", "b"], [1, 2], [3, 5]])
     for sheet in (None, 1, -1, "Data", "data"):
         table = read(content, "t.xlsx", sheet=sheet)
         assert table.values.tolist() == [[1, 2], [3, 5]]

@@ -18,23 +18,12 @@ from pca_widgets.data import limits
 from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import read_upload
 from pca_widgets.data.preview import preview_upload
+from tests.data.workbooks import xlsx
 
 FRAME = pd.DataFrame({"a": [1.5, 2.5, 4, 3], "b": [7, 3, 9, 2], "kind": [*"pqpq"]})
 ROWS = [list(FRAME), *FRAME.to_numpy().tolist()]
 VALUES = FRAME[["a", "b"]].to_numpy().tolist()
 ARFF = "% Ours\n@RELATION r\n@attribute a real\n@attribute b real\n@attribute kind {p,q}\n@data\n"
-
-
-def xlsx(hidden=(), **sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        page = book.create_sheet(title)
-        page.sheet_state = "hidden" if title in hidden else "visible"
-        for row in rows:
-            page.append(row)
-    book.save(content)
-    return content.getvalue()
 
 
 def write_xls(path):

@@ -44,11 +44,11 @@ def read_file(file: IO[bytes], options: ReadOptions) -> Columns:
     file, kind = unpacked(file)
     check_applies(options, kind)
     if kind == "text":
-        return read_delimited(file.read(), options)
+        return read_delimited(_whole(file), options)
     if kind == "workbook":
         from pca_widgets.data.readers.workbook import read_workbook
 
-        return read_workbook(file.read(), options)
+        return read_workbook(_whole(file), options)
     if kind == "npy":
         array = read_npy(file)
         return as_columns(array.T if options.transpose else array)
@@ -59,7 +59,7 @@ def read_file(file: IO[bytes], options: ReadOptions) -> Columns:
     elif kind == "arff":
         from pca_widgets.data.readers.weka import read_arff
 
-        columns = read_arff(file.read(), options)
+        columns = read_arff(_whole(file), options)
     else:
         from pca_widgets.data.readers.labelled import read_labelled
 
@@ -81,6 +81,13 @@ def check_applies(options: ReadOptions, kind: str) -> None:
         if getattr(options, name) and kind not in kinds:
             files = " or ".join(kinds)
             raise DataError(f"{name}= is only for a {files} file. Leave it out.", options=(name,))
+
+
+def _whole(file: IO[bytes]) -> bytes:
+    # Told the size, Python reads into one buffer instead of joining two.
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return file.read(size)
 
 
 def _start(file: IO[bytes]) -> bytes:

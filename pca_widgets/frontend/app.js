@@ -43,7 +43,8 @@ export function mount(build) {
 
     const store = connect(model, {
       changed: () => app.say(""),
-      redraw: render,
+      // A new request outdates what was said of the last.
+      redraw: () => (store.waiting.length ? app.say("") : render()),
       lost: (dropped) => app.say(dropped ? `${words.not_made} ${words.gone}` : words.gone),
     });
     el.append(h("div", { class: "pw-host" }, root));

@@ -1,8 +1,7 @@
 """Example data. Only `mnist` downloads anything."""
 
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -36,13 +35,12 @@ def iris() -> Table:
     >>> pw.datasets.iris().feature_names[0]
     'sepal length (cm)'
     """
-    # scikit-learn's own file. Importing it to call load_iris would take a second.
-    package: Any = find_spec("sklearn")
-    file = Path(package.origin).parent / "datasets" / "data" / "iris.csv"
-    rows = np.loadtxt(file, delimiter=",", skiprows=1)
+    # The package has its own copy, since importing scikit-learn would delay the first widget.
+    with (files("pca_widgets.data") / "iris.txt").open() as file:
+        values = np.loadtxt(file).reshape(150, 4) / 10
     names = [f"{part} {size} (cm)" for part in ("sepal", "petal") for size in ("length", "width")]
-    species = np.array(["setosa", "versicolor", "virginica"], dtype=object)[rows[:, 4].astype(int)]
-    return Table(rows[:, :4].copy(), names, labels=species, label_name="species", name="iris")
+    species = np.array(["setosa", "versicolor", "virginica"], dtype=object).repeat(50)
+    return Table(values, names, labels=species, label_name="species", name="iris")
 
 
 def wine() -> Table:

@@ -8,6 +8,8 @@ import numpy as np
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.fields import Fields
+from pca_widgets.core.fitting.frames import field_frame
 from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.fitting.solve import solve
@@ -18,8 +20,6 @@ from pca_widgets.data.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from pca_widgets.core.result import PCAResult
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,18 +49,25 @@ class Bootstrap:
     loadings_high: Floats
     level: float
     n_resamples: int
-    result: PCAResult
+    result: Fields
 
     def frame(self, name: str = "eigenvalues") -> pd.DataFrame:
         """The ``estimate``, ``low`` and ``high`` of the ``"eigenvalues"`` or the ``"loadings"``.
 
-        There is a row for each component, or for each component and feature.
+        Parameters
+        ----------
+        name : {"eigenvalues", "loadings"}
+
+        Returns
+        -------
+        DataFrame of shape (m, 3) or (k * p, 3)
+            A row for each component, or for each component and feature.
         """
         import pandas as pd
 
         if name not in ("eigenvalues", "loadings"):
             raise ValueError(f"name must be 'eigenvalues' or 'loadings'; got {name!r}.")
-        estimate = self.result.frame(name)
+        estimate = field_frame(self.result, name)
         index = estimate.index
         if name == "loadings":
             levels = [estimate.columns, estimate.index]
@@ -73,25 +80,11 @@ class Bootstrap:
         return f"Bootstrap({self.level * 100:g}% intervals from {self.n_resamples:,} resamples)"
 
 
-def bootstrap(
-    result: PCAResult, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
-) -> Bootstrap:
+def bootstrap(result: Fields, n_resamples: int, level: float, seed: int) -> Bootstrap:
     """Refit resampled rows, and take percentiles of the eigenvalues and loadings.
 
     Each refit centers and scales anew. Its axes are paired one to one with the closest axes of
     ``result`` and turned to point the same way, so a swap or a flip does not widen an interval.
-
-    Parameters
-    ----------
-    result : PCAResult
-    n_resamples : int, default 1000
-    level : float, default 0.95
-        The share of the resamples that an interval holds.
-    seed : int, default 0
-
-    Returns
-    -------
-    Bootstrap
     """
     if not (is_whole(n_resamples) and n_resamples >= 2):
         raise ValueError(f"n_resamples must be a whole number, 2 or more; got {n_resamples!r}.")
@@ -108,7 +101,7 @@ def bootstrap(
     eigenvalues, loadings = np.zeros((n_resamples, m)), np.zeros((n_resamples, p, k))
     rng, used = np.random.default_rng(seed), min(k, result.rank)
     # The refits read the array itself; this refuses one that was edited after the fit.
-    result._solution.source.check()
+    result._decomposition.source.check()
     with progress(n_resamples, "Bootstrap") as step:
         for i in range(n_resamples):
             # In order, the rows of a file or of a Dask array are read in one sweep.
@@ -124,20 +117,20 @@ def bootstrap(
     return Bootstrap(low, high, left, right, float(level), int(n_resamples), result)
 
 
-def _copied_cells(result: PCAResult) -> int:
+def _copied_cells(result: Fields) -> int:
     """The size of one resample in float64 numbers; a sparse matrix's size counts what it stores."""
     values = result.table.values
     return 0 if result.lazy else int(values.size * values.dtype.itemsize // 8)
 
 
-def _matched_refit(result: PCAResult, rows: np.ndarray) -> tuple[Floats, Floats]:
+def _matched_refit(result: Fields, rows: np.ndarray) -> tuple[Floats, Floats]:
     """The eigenvalues (rank,) and axes (rank, p) of these rows, ordered and signed as the fit's."""
     from scipy.optimize import linear_sum_assignment
 
     table = Table(result.table.values[rows], result.table.feature_names)
     fitted = result.eigenvectors[:, : result.rank].T
     try:
-        refit = solve(table, standardize=result.standardize, ddof=result.ddof, missing="error")
+        refit = solve(table, result._decomposition.options)
     except DataError:  # Every row that was drawn is the same, so there is no variance at all.
         return np.zeros(result.rank), fitted
     cosines = fitted @ refit.axes.T

@@ -17,9 +17,9 @@ from sklearn.utils.validation import (
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.maps import projector
-from pca_widgets.core.fitting.options import Count
+from pca_widgets.core.fitting.options import OPTION_NAMES, Count, FitOptions
 from pca_widgets.core.fitting.solve import open_source
-from pca_widgets.core.pca import fit_pca
+from pca_widgets.core.pca import fit_pca, fit_table
 from pca_widgets.core.result import PCAResult
 from pca_widgets.data.columns import distinct_names, is_dask, made_up_names, unmasked
 from pca_widgets.data.errors import DataError
@@ -71,13 +71,25 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         self.ddof = ddof
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the components of ``X`` (n, p). ``y`` is ignored."""
+        """Find the components.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         X, self._columns = _plain(X), _columns_of(X)
         # The fit notices values that are not finite by itself, which saves a pass over the data.
         values = self._validated(X, reset=True, ensure_min_samples=2, ensure_all_finite=False)
         names = getattr(self, "feature_names_in_", made_up_names(values.shape[1]))
         try:
-            result = fit_pca(Table(values, list(names)), missing="error", **self._options())
+            result = fit_table(
+                Table(values, list(names)), FitOptions(missing="error", **self._options())
+            )
         except DataError:
             if not is_dask(values):  # scikit-learn's message gives the remedy for a Pipeline.
                 assert_all_finite(values, estimator_name="PCA", input_name="X")
@@ -94,14 +106,34 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         return self
 
     def transform(self, X: Any) -> Any:
-        """The scores (rows, k) of ``X`` (rows, p); for Dask data, a Dask array."""
+        """Project rows on the components.
+
+        Parameters
+        ----------
+        X : table of shape (rows, p)
+
+        Returns
+        -------
+        array of shape (rows, k)
+            The scores; for Dask data, a Dask array.
+        """
         check_is_fitted(self, "components_")
         source = open_source(self._validated(self._in_fitted_order(X), reset=False))
         weights = np.ascontiguousarray((self.components_ / self.scale_).T)
         return source.map(partial(projector, self.mean_, weights), (self.n_components_,))
 
     def inverse_transform(self, X: Any) -> Floats:
-        """The rows (rows, p), in original units, that have the scores ``X`` (rows, k)."""
+        """Rebuild rows from their scores.
+
+        Parameters
+        ----------
+        X : array of shape (rows, k)
+
+        Returns
+        -------
+        array of shape (rows, p)
+            In original units.
+        """
         check_is_fitted(self, "components_")
         scores = unmasked(X) if is_dask(X) else check_array(unmasked(X), dtype=np.float64)
         if scores.shape[1] != self.n_components_:
@@ -123,7 +155,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         return tags
 
     def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("n_components", "standardize", "ddof")}
+        return {name: getattr(self, name) for name in OPTION_NAMES if hasattr(self, name)}
 
     def _in_fitted_order(self, X: Any) -> Any:
         """New rows whose columns have names, matched as `PCAResult.transform` matches them."""

@@ -1,19 +1,16 @@
 """The eigenvalues that chance alone gives: the simulation behind parallel analysis."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import read_only
+from pca_widgets.core.fitting.fields import Fields
 from pca_widgets.core.fitting.moments import Moments
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.threads import thread_map
-
-if TYPE_CHECKING:
-    from pca_widgets.core.result import PCAResult
 
 SHUFFLED = 10
 """Up to this many rows for each feature, the real columns are shuffled."""
@@ -27,19 +24,22 @@ def check_seed(seed: int) -> None:
         raise ValueError(f"seed must be a whole number, 0 or more; got {seed!r}.")
 
 
-def noise_eigenvalues(result: PCAResult, seed: int) -> Floats:
+def noise_eigenvalues(result: Fields, seed: int) -> Floats:
     """The 95th percentile (m,) of each eigenvalue in tables like this one, of unrelated features.
 
     Each feature keeps its variance, so unscaled data is compared with noise in the same units.
     """
     check_seed(seed)
-    found, key = _FOUND.setdefault(result._solution.moments, {}), (result.standardize, int(seed))
+    found, key = (
+        _FOUND.setdefault(result._decomposition.moments, {}),
+        (result.standardize, int(seed)),
+    )
     if key not in found:
         found[key] = read_only(_simulate(result, int(seed)))
     return found[key] * float(result.variances.sum())
 
 
-def _simulate(result: PCAResult, seed: int) -> Floats:
+def _simulate(result: Fields, seed: int) -> Floats:
     """The percentiles as shares of the total variance, which no divisor changes."""
     # Largest first: the order in which the solver keeps the small eigenvalues of unlike columns.
     order = np.argsort(-result.variances, kind="stable")[: np.count_nonzero(result.variances)]

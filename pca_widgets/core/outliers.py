@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import floats, read_only
+from pca_widgets.core.fitting.fields import Fields
 from pca_widgets.core.fitting.maps import centerer
 from pca_widgets.core.fitting.options import is_whole
 from pca_widgets.core.fitting.source import RowFunction
@@ -16,7 +17,6 @@ from pca_widgets.core.fitting.source import RowFunction
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pca_widgets.core.result import PCAResult
 
 LEVEL = 0.95
 """The share of the rows of normal data that lie within each limit."""
@@ -62,7 +62,12 @@ class Outliers:
         return (self.t2 > self.t2_limit) | (self.residual > self.residual_limit)
 
     def frame(self) -> pd.DataFrame:
-        """``t2``, ``residual`` and ``flagged``, indexed as `PCAResult.frame` is."""
+        """``t2``, ``residual`` and ``flagged``, indexed as `PCAResult.frame` is.
+
+        Returns
+        -------
+        DataFrame of shape (n, 3)
+        """
         import pandas as pd
 
         columns = {"t2": self.t2, "residual": self.residual, "flagged": self.flagged}
@@ -74,7 +79,7 @@ class Outliers:
         return f"Outliers({flagged}, n_components={self.n_components})"
 
 
-def outliers(result: PCAResult, k: int | None = None) -> Outliers:
+def outliers(result: Fields, k: int | None = None) -> Outliers:
     """Measure every fitted row against the first ``k`` components (by default, the kept ones)."""
     k = _checked(result, k)
     # A component with no variance has no distance to add, and T² would divide by its zero.
@@ -115,10 +120,10 @@ def _distances(
     return measure
 
 
-def distances_by_count(result: PCAResult, rows: Any, most: int) -> tuple[Floats, Floats]:
+def distances_by_count(result: Fields, rows: Any, most: int) -> tuple[Floats, Floats]:
     """T² and the residual of new ``rows`` (r, p) for each k from 1 to ``most``: both (most, r)."""
     centered = (floats(rows) - result.mean) / result.scale
-    if result._solution.missing == "mean":
+    if result._decomposition.options.missing == "mean":
         centered = np.nan_to_num(centered)
     # A component with no variance is no direction of the data, so it explains nothing.
     values, axes = result.eigenvalues[:most], result.eigenvectors[:, :most]
@@ -129,7 +134,7 @@ def distances_by_count(result: PCAResult, rows: Any, most: int) -> tuple[Floats,
     return t2, np.vstack([later, 0 * outside]) + outside
 
 
-def limits(result: PCAResult, k: int) -> tuple[float, float]:
+def limits(result: Fields, k: int) -> tuple[float, float]:
     """The limits of T² and of the residual for ``k`` components, from the eigenvalues alone.
 
     They are for the fitted rows. In normal data, a fitted row's scores, each over the root of its
@@ -168,7 +173,7 @@ def _weighted_share(weights: Floats, dimensions: int) -> float:
     return float(unit * min(mean + reach * spread, 1))
 
 
-def _checked(result: PCAResult, k: int | None) -> int:
+def _checked(result: Fields, k: int | None) -> int:
     m = len(result.eigenvalues)
     if k is None:
         return result.n_components

@@ -3,12 +3,12 @@
 import warnings
 from typing import Any
 
-from pca_widgets.core.fitting.options import Count, check_count, check_scaling
+from pca_widgets.core.fitting.options import Count, FitOptions, check_count
 from pca_widgets.core.fitting.solve import solve
 from pca_widgets.core.result import PCAResult
 from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
-from pca_widgets.data.missing import check_missing
+from pca_widgets.data.table import Table
 from pca_widgets.text.notes import of_kind
 
 
@@ -32,7 +32,8 @@ def fit_pca(
         Nested lists, an array, a pandas or polars frame, a scikit-learn ``Bunch``, a `Table` or a
         path; or a sparse matrix, a memory-mapped array, or a Dask array or frame.
     label : str, int or sequence of n values, optional
-        The column that groups the rows, or one value for each row. It is not analysed.
+        The column that groups the rows, or one value for each row. It is not analysed. A Series is
+        aligned by its index.
     features : sequence of str or int, optional
         The columns to analyse; by default, all that hold measurements.
     n_components : int, float or str, optional
@@ -60,15 +61,20 @@ def fit_pca(
     >>> result.components[0].round(6)
     array([0.6, 0.8])
     """
-    check_scaling(standardize, ddof)
-    check_count(n_components)
-    check_missing(missing)
+    options = FitOptions(
+        n_components=n_components, standardize=standardize, ddof=ddof, missing=missing
+    )
     table = as_table(data, label=label, features=features)
-    check_count(n_components, min(table.values.shape))
-    solution = solve(table, standardize=bool(standardize), ddof=ddof, missing=missing)
-    result = PCAResult(solution, len(solution.eigenvalues))
+    result = fit_table(table, options)
     if result.n_samples < table.values.shape[0]:
-        *_, note = of_kind(solution.table.notes, "rows_dropped")
+        *_, note = of_kind(result.table.notes, "rows_dropped")
         advice = "Pass missing='mean' to fill them in instead."
         warnings.warn(f"{note} {advice}", MissingValuesWarning, stacklevel=2)
-    return result if n_components is None else result.with_components(n_components)
+    return result
+
+
+def fit_table(table: Table, options: FitOptions) -> PCAResult:
+    """The fit that every interface makes. Rows that it drops are in the notes, with no warning."""
+    check_count(options.n_components, min(table.values.shape))
+    found = solve(table, options)
+    return PCAResult(found, len(found.eigenvalues)).with_components(options.n_components)

@@ -7,29 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pca_widgets.core.bootstrap import Bootstrap, bootstrap
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import floats
 from pca_widgets.core.fitting.fields import Fields
+from pca_widgets.core.fitting.frames import field_frame, summary_frame
 from pca_widgets.core.fitting.maps import new_row_projector
 from pca_widgets.core.fitting.memory import check_rows_fit
-from pca_widgets.core.fitting.options import (
-    Count,
-    check_count,
-    check_scaling,
-    count_for_fraction,
-    is_whole,
-)
+from pca_widgets.core.fitting.options import RULES, Count, check_count, is_whole
 from pca_widgets.core.fitting.solve import open_source, solve_again
+from pca_widgets.core.outliers import Outliers, outliers
+from pca_widgets.core.rules import count_for_fraction, count_for_rule
 from pca_widgets.data.matching import match_columns
 from pca_widgets.data.missing import resolve_missing
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from pca_widgets.core.bootstrap import Bootstrap
-    from pca_widgets.core.outliers import Outliers
-
-_SAME: Any = object()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,38 +53,77 @@ class PCAResult(Fields):
         )
 
     def with_components(self, n_components: Count) -> PCAResult:
-        """The same fit, keeping a count, a fraction of the variance, a rule's choice, or all."""
+        """The same fit, keeping another number of components.
+
+        Parameters
+        ----------
+        n_components : int, float, str or None
+            A count, a fraction of the variance to reach, a rule's name, or None for all.
+
+        Returns
+        -------
+        PCAResult
+        """
         m = len(self.eigenvalues)
         check_count(n_components, m)
         if isinstance(n_components, str):
-            from pca_widgets.core.rules import count_for
-
-            n_components = count_for(self, n_components)
+            n_components = count_for_rule(self, n_components)
         elif n_components is not None and not is_whole(n_components):
             n_components = count_for_fraction(self.eigenvalues, n_components)
-        return PCAResult(self._solution, m if n_components is None else int(n_components))
+        return PCAResult(self._decomposition, m if n_components is None else int(n_components))
 
-    def with_options(self, *, standardize: bool = _SAME, ddof: int | None = _SAME) -> PCAResult:
-        """The fit of the same rows with another ``standardize`` or ``ddof``, and the same k."""
-        standardize = self.standardize if standardize is _SAME else standardize
-        ddof = self.ddof if ddof is _SAME else ddof
-        check_scaling(standardize, ddof)
-        solution = solve_again(self._solution, standardize=bool(standardize), ddof=ddof)
-        return PCAResult(solution, self.n_components)
+    def with_options(self, **changes: Any) -> PCAResult:
+        """The fit of the same rows under other options, with the same k.
+
+        Parameters
+        ----------
+        **changes
+            ``standardize``, ``ddof`` or both, as in `fit_pca`.
+
+        Returns
+        -------
+        PCAResult
+        """
+        if others := sorted(set(changes) - {"standardize", "ddof"}):
+            raise TypeError(
+                f"with_options changes standardize and ddof, not {others[0]}. Fit again."
+            )
+        options = replace(self._decomposition.options, **changes)
+        return PCAResult(solve_again(self._decomposition, options), self.n_components)
 
     def with_signs(self, flips: Sequence[int]) -> PCAResult:
-        """The same fit with the axes at these positions (0 for PC1) turned around."""
+        """The same fit with some axes turned around.
+
+        Parameters
+        ----------
+        flips : sequence of int
+            Their positions, with 0 for PC1.
+
+        Returns
+        -------
+        PCAResult
+        """
         m = len(self.eigenvalues)
         if not all(is_whole(i) and 0 <= i < m for i in flips):
             raise ValueError(f"flips must hold positions from 0 to {m - 1}; got {flips!r}.")
         signs = np.ones((m, 1))
         signs[list(flips)] = -1
         return PCAResult(
-            replace(self._solution, axes=self._solution.axes * signs), self.n_components
+            replace(self._decomposition, axes=self._decomposition.axes * signs), self.n_components
         )
 
     def aligned_to(self, other: PCAResult) -> PCAResult:
-        """The same fit with each axis pointing as ``other``'s does, on the features they share."""
+        """The same fit with each axis pointing as another fit's does.
+
+        Parameters
+        ----------
+        other : PCAResult
+            The axes are compared on the features that the two share.
+
+        Returns
+        -------
+        PCAResult
+        """
         theirs = {name: j for j, name in enumerate(other.feature_names)}
         shared = [(i, theirs[name]) for i, name in enumerate(self.feature_names) if name in theirs]
         here, there = np.array(shared, dtype=np.intp).reshape(-1, 2).T
@@ -102,12 +134,21 @@ class PCAResult(Fields):
         return self.with_signs(np.flatnonzero(agreement < 0).tolist())
 
     def transform(self, data: Any) -> Floats:
-        """Scores (rows, k) of new rows, whose columns are matched by name where they have names.
+        """Project new rows on the kept components.
 
         No row is dropped. One with a missing value has NaN scores, unless the fit was told
         ``missing="mean"`` (the gap counts as the fitted mean) or ``missing="error"``.
+
+        Parameters
+        ----------
+        data : table of shape (rows, p)
+            Its columns are matched by name where they have names; see :doc:`/howto/new-rows`.
+
+        Returns
+        -------
+        array of shape (rows, k)
         """
-        table, missing = match_columns(data, self.table), self._solution.missing
+        table, missing = match_columns(data, self.table), self._decomposition.options.missing
         source, weights = open_source(table.values), self._weights(self.n_components)
         make = partial(new_row_projector, self.mean, weights, missing == "mean")
         scores: Floats = source.map(make, (self.n_components,))
@@ -118,7 +159,18 @@ class PCAResult(Fields):
         return scores
 
     def reconstruct(self, k: int | None = None) -> Floats:
-        """The data (n, p) as its first ``k`` components describe it, in original units."""
+        """The data as its first components describe it.
+
+        Parameters
+        ----------
+        k : int, optional
+            How many; by default, the kept ones.
+
+        Returns
+        -------
+        array of shape (n, p)
+            In original units.
+        """
         k = self.n_components if k is None else k
         if not self.lazy:
             check_rows_fit(self.n_samples, self.n_features)
@@ -127,39 +179,93 @@ class PCAResult(Fields):
         return rebuilt
 
     def summary(self) -> pd.DataFrame:
-        """A frame with each component's ``eigenvalue``, ``share`` and ``cumulative`` share."""
-        from pca_widgets.core.fitting.frames import summary_frame
+        """Each component's ``eigenvalue``, ``share`` and ``cumulative`` share of the variance.
 
+        Returns
+        -------
+        DataFrame of shape (m, 3)
+        """
         return summary_frame(self)
 
     def frame(self, name: str) -> pd.DataFrame:
-        """A field, such as ``"scores"`` or ``"loadings"``, with its row and column names."""
-        from pca_widgets.core.fitting.frames import field_frame
+        """A field with its row and column names.
 
+        Parameters
+        ----------
+        name : str
+            Such as ``"scores"`` or ``"loadings"``.
+
+        Returns
+        -------
+        DataFrame of the field's shape
+            The data's rows keep a pandas frame's own index; else they have their names, or else
+            their positions.
+        """
         return field_frame(self, name)
 
     def outliers(self, k: int | None = None) -> Outliers:
-        """Each row's Hotelling's T² and residual for ``k`` components, with their limits."""
-        from pca_widgets.core.outliers import outliers
+        """Each row's Hotelling's T² and residual, with their limits.
 
+        Parameters
+        ----------
+        k : int, optional
+            The number of components to measure against; by default, the kept ones.
+
+        Returns
+        -------
+        Outliers
+        """
         return outliers(self, k)
 
     def rules(self, seed: int = 0) -> dict[str, int]:
-        """How many components each rule would keep."""
-        from pca_widgets.core.rules import rules
+        """How many components each rule would keep.
 
-        return rules(self, seed=seed)
+        Parameters
+        ----------
+        seed : int, default 0
+            Seeds parallel analysis.
+
+        Returns
+        -------
+        dict of str to int
+
+        Examples
+        --------
+        >>> import pca_widgets as pw
+        >>> pw.fit_pca(pw.datasets.wine(), standardize=True).rules()
+        {'kaiser': 3, 'broken-stick': 2, 'parallel': 3}
+        """
+        return {rule: count_for_rule(self, rule, seed) for rule in RULES}
 
     def bootstrap(
         self, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
     ) -> Bootstrap:
-        """Bootstrap intervals at this ``level`` for the eigenvalues and loadings."""
-        from pca_widgets.core.bootstrap import bootstrap
+        """Intervals for the eigenvalues and loadings, from fits of rows drawn with replacement.
 
-        return bootstrap(self, n_resamples=n_resamples, level=level, seed=seed)
+        Parameters
+        ----------
+        n_resamples : int, default 1000
+        level : float, default 0.95
+            The share of the resamples that an interval holds.
+        seed : int, default 0
+
+        Returns
+        -------
+        Bootstrap
+        """
+        return bootstrap(self, n_resamples, level, seed)
 
     def to_code(self, style: str = "numpy") -> str:
-        """A script that repeats this analysis without this package, in the given ``style``."""
+        """A script that repeats this analysis without this package.
+
+        Parameters
+        ----------
+        style : {"numpy", "sklearn"}
+
+        Returns
+        -------
+        str
+        """
         from pca_widgets.core.code import script
 
         return script(self, style)
@@ -177,6 +283,10 @@ class PCAResult(Fields):
             By default, a new pyplot figure.
         **options
             ``title`` and ``n_components`` for any kind; :doc:`/howto/figures` lists the others.
+
+        Returns
+        -------
+        matplotlib Axes
         """
         from pca_widgets.figures import plot_pca
 

@@ -1,24 +1,19 @@
 """Rules for how many components to keep. Each sets a bar for every eigenvalue to clear."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_widgets.core.fitting.fields import Fields
+from pca_widgets.core.fitting.options import RULES
 from pca_widgets.core.noise import noise_eigenvalues
 
-if TYPE_CHECKING:
-    from pca_widgets.core.result import PCAResult
 
-RULES = ("kaiser", "broken-stick", "parallel")
-
-
-def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64]:
+def threshold(result: Fields, rule: str, seed: int = 0) -> NDArray[np.float64]:
     """The value that each eigenvalue must exceed to be kept.
 
     Parameters
     ----------
-    result : PCAResult
+    result : Fields
     rule : {"kaiser", "broken-stick", "parallel"}
         The mean eigenvalue; the expected pieces of the total variance, broken at random; or the
         95th percentile of the eigenvalues of unrelated features with the same variances.
@@ -45,11 +40,6 @@ def threshold(result: PCAResult, rule: str, seed: int = 0) -> NDArray[np.float64
     raise ValueError(f"There is no rule {rule!r}. Choose from {', '.join(map(repr, RULES))}.")
 
 
-def count_above(result: PCAResult, rule: str, seed: int = 0) -> int:
-    """How many components clear the rule's bar before the first that does not; it may be none."""
-    return count_over(result.eigenvalues, threshold(result, rule, seed))
-
-
 def count_over(eigenvalues: NDArray[np.float64], bar: NDArray[np.float64]) -> int:
     """How many eigenvalues clear a bar before the first that does not."""
     # The margin keeps rounding from deciding about an eigenvalue that equals its bar.
@@ -57,18 +47,14 @@ def count_over(eigenvalues: NDArray[np.float64], bar: NDArray[np.float64]) -> in
     return int(np.logical_and.accumulate(clear).sum())
 
 
-def count_for(result: PCAResult, rule: str, seed: int = 0) -> int:
+def count_for_rule(result: Fields, rule: str, seed: int = 0) -> int:
     """The number of components that ``n_components=rule`` keeps, which is at least one."""
-    return max(1, count_above(result, rule, seed))
+    return max(1, count_over(result.eigenvalues, threshold(result, rule, seed)))
 
 
-def rules(result: PCAResult, *, seed: int = 0) -> dict[str, int]:
-    """The number of components that each rule keeps.
-
-    Examples
-    --------
-    >>> import pca_widgets as pw
-    >>> pw.fit_pca(pw.datasets.wine(), standardize=True).rules()
-    {'kaiser': 3, 'broken-stick': 2, 'parallel': 3}
-    """
-    return {rule: count_for(result, rule, seed) for rule in RULES}
+def count_for_fraction(eigenvalues: NDArray[np.float64], fraction: float) -> int:
+    """The fewest components that reach this fraction of the variance, within rounding."""
+    if fraction == 1:
+        return int(np.count_nonzero(eigenvalues))
+    reached = np.cumsum(eigenvalues)
+    return int(np.searchsorted(reached, (fraction - 1e-12) * reached[-1])) + 1

@@ -16,7 +16,7 @@ class Snapshot:
     def __init__(self, table: Table, result: PCAResult) -> None:
         # Where no row was dropped and no cell filled, the fit watches these very rows already.
         if result.table.notes == table.notes:
-            self._rows, self.table = result._solution.source, result.table
+            self._rows, self.table = result._decomposition.source, result.table
         else:
             self._rows = open_source(table.values)
             self._rows.check()

@@ -80,7 +80,19 @@ class SVDResult:
         return read_only(np.hypot.accumulate(np.append(layers, 0)[::-1])[::-1])
 
     def factors(self, k: int) -> tuple[Floats, Floats, Floats]:
-        """U (h, k), the singular values (k,) and Vᵀ (k, w), without finishing later vectors."""
+        """The first k layers of the decomposition. Later vectors are not worked out.
+
+        Parameters
+        ----------
+        k : int
+            The rank, from 0 to m.
+
+        Returns
+        -------
+        u : array of shape (h, k)
+        singular_values : array of shape (k,)
+        vt : array of shape (k, w)
+        """
         k = self._checked(k)
         made = self._made.get("vectors")
         if made is None or made[0].shape[-1] < k:
@@ -93,29 +105,67 @@ class SVDResult:
         return made[0][..., :k], self.singular_values[..., :k], made[1][..., :k, :]
 
     def approximation(self, k: int) -> Floats:
-        """The closest matrix of rank ``k``, of shape (h, w), or (h, w, 3) for a colour image.
+        """The closest matrix of a lower rank.
 
-        It is in the units of the input and is not clipped to a range of brightness.
+        Parameters
+        ----------
+        k : int
+            The rank, from 0 to m.
+
+        Returns
+        -------
+        array of shape (h, w), or (h, w, 3) for a colour image
+            In the units of the input, and not clipped to a range of brightness.
         """
         u, values, vt = self.factors(k)
         product = (u * values[..., None, :]) @ vt
         return product if product.ndim == 2 else np.moveaxis(product, 0, -1)
 
     def error(self, k: int) -> float:
-        """The Frobenius norm of the matrix minus ``approximation(k)``."""
+        """The Frobenius norm of the matrix minus ``approximation(k)``.
+
+        Parameters
+        ----------
+        k : int
+            The rank, from 0 to m.
+
+        Returns
+        -------
+        float
+        """
         return float(self.errors[self._checked(k)])
 
     def to_code(self, k: int | None = None) -> str:
-        """A NumPy script that makes ``approximation(k)``; by default ``k`` is the rank."""
+        """A NumPy script that makes ``approximation(k)``.
+
+        Parameters
+        ----------
+        k : int, optional
+            By default, the matrix's rank.
+
+        Returns
+        -------
+        str
+        """
         from pca_widgets.core.code import svd_script
 
         return svd_script(self, self.rank if k is None else self._checked(k))
 
     def plot(self, kind: str = "spectrum", *, ax: Axes | None = None, **options: Any) -> Any:
-        """Draw a matplotlib chart on ``ax``, or on a new figure, and return its ``Axes``.
+        """Draw a matplotlib chart in the user's style.
 
-        ``kind`` is ``"spectrum"``, ``"error"``, ``"original"``, ``"approximation"``, ``"residual"``
-        or ``"layer"``. The options are ``rank`` and ``title``.
+        Parameters
+        ----------
+        kind : str, default "spectrum"
+            Or ``"error"``, ``"original"``, ``"approximation"``, ``"residual"`` or ``"layer"``.
+        ax : matplotlib Axes, optional
+            By default, a new pyplot figure.
+        **options
+            ``rank`` and ``title``.
+
+        Returns
+        -------
+        matplotlib Axes
         """
         from pca_widgets.figures import plot_svd
 

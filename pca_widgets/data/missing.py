@@ -12,14 +12,7 @@ from pca_widgets.data.table import Table
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.text.phrases import counted, listed, quoted
 
-MISSING = ("drop", "mean", "error")
 _BLOCK_CELLS = 1 << 20
-
-
-def check_missing(missing: object) -> None:
-    """Refuse a `missing` option that is not one of the three."""
-    if not isinstance(missing, str) or missing not in MISSING:
-        raise ValueError(f"missing must be 'drop', 'mean' or 'error', not {missing!r}.")
 
 
 def resolve_missing(table: Table, missing: str) -> Table:
@@ -31,7 +24,6 @@ def resolve_missing(table: Table, missing: str) -> Table:
     missing : {"drop", "mean", "error"}
         Leave out the rows with missing cells, fill the cells with their column's mean, or refuse.
     """
-    check_missing(missing)
     bad_rows, gaps, infinite = _survey(table.values)
     if infinite.any():
         column = int(np.argmax(infinite > 0))

@@ -92,6 +92,10 @@ class Table:
         ----------
         rows : array of positions, boolean array of shape (n,), or slice
 
+        Returns
+        -------
+        Table
+
         Examples
         --------
         >>> import pca_widgets as pw

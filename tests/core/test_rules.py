@@ -6,9 +6,14 @@ from threadpoolctl import threadpool_limits
 
 import pca_widgets as pw
 from pca_widgets.core import noise
-from pca_widgets.core.rules import RULES, count_above, threshold
+from pca_widgets.core.fitting.options import RULES
+from pca_widgets.core.rules import count_over, threshold
 
 WINE = pw.fit_pca(pw.datasets.wine(), standardize=True, ddof=1)
+
+
+def count_above(result, rule):
+    return count_over(result.eigenvalues, threshold(result, rule))
 
 
 def test_kaiser_is_one_for_correlations():

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+import pca_widgets as pw
 from pca_widgets.data.columns import dense
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.missing import resolve_missing
@@ -57,4 +58,4 @@ def test_an_empty_feature_has_no_mean():
 
 def test_bad_option():
     with pytest.raises(ValueError, match="'drop', 'mean' or 'error'"):
-        resolve_missing(as_table(GAPPY), "zero")
+        pw.fit_pca([[1, 2], [3, 5]], missing="median")

@@ -22,8 +22,8 @@ dask: Any = import_module("dask")  # Its functions have no annotations.
 FAN_IN = 4
 
 
-class DaskSource:
-    """A `Source` whose chunks are read by whichever Dask scheduler is active."""
+class DaskRows:
+    """A `RowSource` whose chunks are read by whichever Dask scheduler is active."""
 
     lazy = True
 
@@ -75,7 +75,7 @@ class DaskSource:
     def check(self) -> None:
         self._read(np.shape, list, "Reading rows")
 
-    def unchecked(self) -> DaskSource:
+    def unchecked(self) -> DaskRows:
         return self  # A graph may give other numbers each time that it is computed.
 
     def _read(self, leaf: Callable[[Any], Any], join: Callable[..., Any], description: str) -> Any:

@@ -12,10 +12,9 @@ from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting import maps
 from pca_widgets.core.fitting.blocks import floats, read_only
 from pca_widgets.core.fitting.memory import check_room
-from pca_widgets.core.fitting.moments import divisors
 from pca_widgets.core.fitting.notes import fit_notes
 from pca_widgets.core.fitting.options import is_whole
-from pca_widgets.core.fitting.solve import Solution
+from pca_widgets.core.fitting.solve import Decomposition
 from pca_widgets.core.fitting.source import RowFunction
 from pca_widgets.data.alignment import aligned_mask
 from pca_widgets.data.table import Table
@@ -54,14 +53,14 @@ def _positions(index: ArrayLike | slice, size: int, what: str) -> NDArray[np.int
 class Fields:
     """The numbers of a `PCAResult`: n rows, p features, m = min(n, p), k kept components."""
 
-    _solution: Solution
+    _decomposition: Decomposition
     n_components: int
     """k, the number of components that are kept."""
 
     @property
     def table(self) -> Table:
         """The rows that were fitted."""
-        return self._solution.table
+        return self._decomposition.table
 
     @property
     def feature_names(self) -> list[str]:
@@ -81,7 +80,7 @@ class Fields:
     @_kept
     def notes(self) -> tuple[str, ...]:
         """One sentence for each decision about the data, and each oddity found in it."""
-        return (*self.table.notes, *fit_notes(self._solution))
+        return (*self.table.notes, *fit_notes(self._decomposition))
 
     @_kept
     def positions(self) -> NDArray[np.intp]:
@@ -91,7 +90,7 @@ class Fields:
     @property
     def n_samples(self) -> int:
         """n, the number of rows that were fitted."""
-        return self._solution.moments.count
+        return self._decomposition.moments.count
 
     @property
     def n_features(self) -> int:
@@ -101,27 +100,27 @@ class Fields:
     @property
     def standardize(self) -> bool:
         """Whether the columns were divided by their standard deviations."""
-        return self._solution.standardize
+        return self._decomposition.options.standardize
 
     @property
     def ddof(self) -> int | None:
         """The ``ddof`` option of the fit."""
-        return self._solution.ddof
+        return self._decomposition.options.ddof
 
     @property
     def scale_divisor(self) -> int:
         """The divisor of the variances that standardize the columns: n or n - 1."""
-        return divisors(self.n_samples, self.ddof)[0]
+        return self._decomposition.options.divisors(self.n_samples)[0]
 
     @property
     def divisor(self) -> int:
         """The divisor of the covariance: n or n - 1."""
-        return divisors(self.n_samples, self.ddof)[1]
+        return self._decomposition.options.divisors(self.n_samples)[1]
 
     @property
     def lazy(self) -> bool:
         """Whether the data is in Dask, so that fields with n rows are Dask arrays."""
-        return self._solution.source.lazy
+        return self._decomposition.source.lazy
 
     @property
     def rank(self) -> int:
@@ -131,17 +130,19 @@ class Fields:
     @_kept
     def mean(self) -> Floats:
         """(p,) The column means."""
-        return self._solution.moments.mean
+        return self._decomposition.moments.mean
 
     @_kept
     def std(self) -> Floats:
         """(p,) Each column's standard deviation, in its original unit."""
-        return self._solution.moments.std(self.scale_divisor if self.standardize else self.divisor)
+        return self._decomposition.moments.std(
+            self.scale_divisor if self.standardize else self.divisor
+        )
 
     @_kept
     def scale(self) -> Floats:
         """(p,) What each centered column is divided by: 1, unless it is standardized."""
-        return self._solution.moments.scale(self.standardize, self.scale_divisor)
+        return self._decomposition.moments.scale(self.standardize, self.scale_divisor)
 
     @_kept
     def centered(self) -> Floats:
@@ -151,7 +152,7 @@ class Fields:
     @_kept
     def variances(self) -> Floats:
         """(p,) The diagonal of the covariance."""
-        return (self._solution.moments.std(self.divisor) / self.scale) ** 2
+        return (self._decomposition.moments.std(self.divisor) / self.scale) ** 2
 
     @_kept
     def covariance(self) -> Floats:
@@ -161,7 +162,7 @@ class Fields:
     @_kept
     def eigenvalues(self) -> Floats:
         """(m,) The variance along each axis, descending and never negative."""
-        return self._solution.eigenvalues
+        return self._decomposition.eigenvalues
 
     @_kept
     def singular_values(self) -> Floats:
@@ -176,12 +177,12 @@ class Fields:
     @_kept
     def eigenvectors(self) -> Floats:
         """(p, m) The axes in columns, each with its largest entry positive."""
-        return self._solution.axes.T
+        return self._decomposition.axes.T
 
     @_kept
     def components(self) -> Floats:
         """(k, p) The kept axes in rows: the matrix W."""
-        return self._solution.axes[: self.n_components]
+        return self._decomposition.axes[: self.n_components]
 
     @_kept
     def scores(self) -> Floats:
@@ -222,33 +223,85 @@ class Fields:
         return shares
 
     def rows(self, index: ArrayLike | slice) -> Floats:
-        """The fitted rows at these positions, in original units: (len(index), p)."""
-        return floats(self._solution.source.take(self._row_positions(index)))
+        """Some of the fitted rows, in original units.
+
+        Parameters
+        ----------
+        index : array of int, mask or slice
+            Positions among the n fitted rows.
+
+        Returns
+        -------
+        array of shape (rows, p)
+        """
+        return floats(self._decomposition.source.take(self._row_positions(index)))
 
     def columns(self, index: ArrayLike | slice) -> Floats:
-        """The features at these positions, in original units: (n, len(index))."""
+        """Some of the features, in original units.
+
+        Parameters
+        ----------
+        index : array of int, mask or slice
+            Positions among the p features.
+
+        Returns
+        -------
+        array of shape (n, features)
+        """
         picked = _positions(index, self.n_features, "features")
         return self._map(partial(maps.picker, picked), (len(picked),))
 
     def project(self, k: int, rows: ArrayLike | slice | None = None) -> Floats:
-        """Scores on the first ``k`` axes, kept or not, of all rows or of some: (rows, k)."""
+        """Scores on the first axes, whether or not they are kept.
+
+        Parameters
+        ----------
+        k : int
+            How many axes.
+        rows : array of int, mask or slice, optional
+            By default, all n.
+
+        Returns
+        -------
+        array of shape (rows, k)
+        """
         weights = self._weights(k)
         weights[:, self.rank :] = 0  # Past the rank, the rows have nothing but rounding to show.
         return self._map(partial(maps.projector, self.mean, weights), (k,), rows)
 
     def squared_norms(self, rows: ArrayLike | slice | None = None) -> Floats:
-        """The squared length of each row of `centered`, or of some: (rows,)."""
+        """The squared length of each row of `centered`.
+
+        Parameters
+        ----------
+        rows : array of int, mask or slice, optional
+            By default, all n.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
         return self._map(partial(maps.squarer, self.mean, self.scale), (), rows)
 
     def covariance_block(self, index: ArrayLike | slice) -> Floats:
-        """The covariance among the features at these positions: (len(index), len(index))."""
+        """The covariance among some of the features.
+
+        Parameters
+        ----------
+        index : array of int, mask or slice
+            Positions among the p features.
+
+        Returns
+        -------
+        array of shape (features, features)
+        """
         picked = _positions(index, self.n_features, "features")
         check_room(
             2 * len(picked) ** 2,
             f"The covariance of {len(picked):,} features",
             "Ask for a part of it with covariance_block(positions).",
         )
-        scatter = self._solution.moments.scatter
+        scatter = self._decomposition.moments.scatter
         if scatter is None:
             # V diag(eigenvalues) V' would lose the columns in small units, so read the rows.
             centered = np.asarray(self.columns(picked)) - self.mean[picked]
@@ -282,7 +335,7 @@ class Fields:
         tail: tuple[int, ...],
         rows: ArrayLike | slice | None = None,
     ) -> Floats:
-        source = self._solution.source
+        source = self._decomposition.source
         if rows is not None:
             return make()(source.take(self._row_positions(rows)))
         mapped: Floats = source.map(make, tail)

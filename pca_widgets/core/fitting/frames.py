@@ -1,11 +1,13 @@
 """A result's fields as pandas frames, with their row and column names."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from pca_widgets.core.fitting.fields import Fields
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # What runs down each field, and what runs across it; a field of one dimension is one column.
 AXES = {
@@ -32,6 +34,8 @@ AXES = {
 
 def field_frame(result: Fields, name: str) -> pd.DataFrame:
     """The field as a frame. Its rows are indexed by `row_labels`."""
+    import pandas as pd
+
     if name not in AXES:
         raise ValueError(f"There is no frame of {name!r}; choose from {', '.join(AXES)}.")
     down, across = AXES[name]
@@ -46,6 +50,8 @@ def field_frame(result: Fields, name: str) -> pd.DataFrame:
 
 def summary_frame(result: Fields) -> pd.DataFrame:
     """Each component's eigenvalue, share of the variance and cumulative share."""
+    import pandas as pd
+
     reached = np.cumsum(result.eigenvalues)
     return pd.DataFrame(
         {

@@ -1,4 +1,4 @@
-"""What is computed from each row, as functions that a `Source` applies block by block."""
+"""What is computed from each row, as functions that a `RowSource` applies block by block."""
 
 from typing import Any
 

@@ -38,16 +38,11 @@ class Moments:
             return np.ones(len(self.mean))
         return np.where(self.varying, np.sqrt(self.squares / divisor), 1.0)
 
-    def noise(self, scale: Floats) -> Floats:
+    def rounding_floor(self, scale: Floats) -> Floats:
         """For each scaled column, the sum of squares that rounding alone can leave along it.
 
-        An axis v is empty when its sum of squares is at most ``v**2 @ noise``. Each column is
+        An axis v is empty when its sum of squares is at most ``v**2 @ floor``. Each column is
         measured against its own size, so the rank does not depend on units.
         """
         floor: Floats = 1e-22 * self.squares + self.count * (ROUNDING * self.mean) ** 2
         return floor / scale**2
-
-
-def divisors(n: int, ddof: int | None) -> tuple[int, int]:
-    """The divisors of the scaling and of the covariance."""
-    return (n, n - 1) if ddof is None else (n - ddof, n - ddof)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pca_widgets.core.fitting.solve import Solution
+from pca_widgets.core.fitting.solve import Decomposition
 from pca_widgets.text.notes import Note
 from pca_widgets.text.notes import fitting as notes
 
@@ -14,13 +14,13 @@ UNLIKE_SCALE = 9
 """...and its variance is this many times that of the middle one among the others."""
 
 
-def fit_notes(solution: Solution) -> Iterator[Note]:
+def fit_notes(found: Decomposition) -> Iterator[Note]:
     """A note for each oddity."""
-    names, values, moments = solution.table.feature_names, solution.eigenvalues, solution.moments
+    names, values, moments = found.table.feature_names, found.eigenvalues, found.moments
     if constant := [names[j] for j in np.flatnonzero(~moments.varying)]:
-        yield notes.constant_columns(constant, solution.standardize)
-    if not solution.standardize:
-        yield from _dominant(solution)
+        yield notes.constant_columns(constant, found.options.standardize)
+    if not found.options.standardize:
+        yield from _dominant(found)
     rank = int(np.count_nonzero(values))
     if rank < len(values):
         yield notes.deficient_rank(rank, len(values), moments.count, len(names) - len(constant))
@@ -31,15 +31,15 @@ def fit_notes(solution: Solution) -> Iterator[Note]:
         yield notes.tied_eigenvalues(runs.tolist())
 
 
-def _dominant(solution: Solution) -> Iterator[Note]:
+def _dominant(found: Decomposition) -> Iterator[Note]:
     """A column on a larger scale that takes over PC1.
 
     Its share of the total variance does not show that: hundreds of small columns can outweigh it
     together and still have no say in the axis.
     """
-    squares, weights = solution.moments.squares, solution.axes[0] ** 2
+    squares, weights = found.moments.squares, found.axes[0] ** 2
     j = int(weights.argmax())
-    others = np.delete(squares, j)[np.delete(solution.moments.varying, j)]
+    others = np.delete(squares, j)[np.delete(found.moments.varying, j)]
     if weights[j] >= DOMINANT and others.size and squares[j] >= UNLIKE_SCALE * np.median(others):
-        name = solution.table.feature_names[j]
+        name = found.table.feature_names[j]
         yield notes.dominant_column(name, float(weights[j]), float(squares[j] / squares.sum()))

@@ -8,8 +8,9 @@ import numpy as np
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.blocks import read_only
 from pca_widgets.core.fitting.memory import check_room
-from pca_widgets.core.fitting.moments import Moments, divisors
-from pca_widgets.core.fitting.source import COPIED_BYTES, ArraySource, Source
+from pca_widgets.core.fitting.moments import Moments
+from pca_widgets.core.fitting.options import FitOptions
+from pca_widgets.core.fitting.source import COPIED_BYTES, ArrayRows, RowSource
 from pca_widgets.core.fitting.tall import tall_axes
 from pca_widgets.core.fitting.wide import center, wide_axes
 from pca_widgets.data.columns import is_dask
@@ -20,20 +21,18 @@ from pca_widgets.text.phrases import quoted
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Decomposition:
     """The rows that were fitted, and what was found: ``eigenvalues`` (m,), ``axes`` (m, p)."""
 
     table: Table
-    source: Source
+    source: RowSource
     moments: Moments
-    standardize: bool
-    ddof: int | None
-    missing: str
+    options: FitOptions
     eigenvalues: Floats
     axes: Floats
 
 
-def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) -> Solution:
+def solve(table: Table, options: FitOptions) -> Decomposition:
     """Fit the table. Missing values are looked for only once the sums show that there are some."""
     source = open_source(table.values)
     moments, centered = measure(source)
@@ -45,37 +44,36 @@ def solve(table: Table, *, standardize: bool, ddof: int | None, missing: str) ->
                 "The data has missing or infinite values, and a copy without them",
                 "Clean the file first, or pass dask.array.from_array(data).",
             )
-        table = resolve_missing(table, missing)
+        table = resolve_missing(table, options.missing)
         source = open_source(table.values)
         moments, centered = measure(source)
     check_spread(moments, table.feature_names)
-    found = decompose(source.unchecked(), moments, centered, standardize, ddof)
-    return Solution(detached(table, source), source, moments, standardize, ddof, missing, *found)
+    found = decompose(source.unchecked(), moments, centered, options)
+    return Decomposition(detached(table, source), source, moments, options, *found)
 
 
-def solve_again(old: Solution, *, standardize: bool, ddof: int | None) -> Solution:
-    """The same rows under other options, with no more work than the change needs."""
-    if standardize == old.standardize:
-        (old_scale, old_cov), (new_scale, new_cov) = (
-            divisors(old.moments.count, option) for option in (old.ddof, ddof)
-        )
-        factor = old_cov / new_cov * (new_scale / old_scale if standardize else 1)
-        return replace(old, ddof=ddof, eigenvalues=old.eigenvalues * factor)
+def solve_again(old: Decomposition, options: FitOptions) -> Decomposition:
+    """The same rows under another ``standardize`` or ``ddof``, with the least work."""
+    if options.standardize == old.options.standardize:
+        n = old.moments.count
+        (old_scale, old_cov), (new_scale, new_cov) = old.options.divisors(n), options.divisors(n)
+        factor = old_cov / new_cov * (new_scale / old_scale if options.standardize else 1)
+        return replace(old, options=options, eigenvalues=old.eigenvalues * factor)
     centered = measure(old.source)[1] if old.moments.scatter is None else None
-    eigenvalues, axes = decompose(old.source, old.moments, centered, standardize, ddof)
-    return replace(old, standardize=standardize, ddof=ddof, eigenvalues=eigenvalues, axes=axes)
+    eigenvalues, axes = decompose(old.source, old.moments, centered, options)
+    return replace(old, options=options, eigenvalues=eigenvalues, axes=axes)
 
 
-def open_source(values: Any) -> Source:
+def open_source(values: Any) -> RowSource:
     """The source that suits this kind of array."""
     if is_dask(values):
-        from pca_widgets.core.fitting.dask_source import DaskSource
+        from pca_widgets.core.fitting.dask_source import DaskRows
 
-        return DaskSource(values)
-    return ArraySource(values)
+        return DaskRows(values)
+    return ArrayRows(values)
 
 
-def measure(source: Source) -> tuple[Moments, Floats | None]:
+def measure(source: RowSource) -> tuple[Moments, Floats | None]:
     """The moments and, for wide data, the centered rows."""
     n, p = source.shape
     if n < 2:
@@ -115,11 +113,11 @@ def check_spread(moments: Moments, names: list[str]) -> None:
 
 
 def decompose(
-    source: Source, moments: Moments, centered: Floats | None, standardize: bool, ddof: int | None
+    source: RowSource, moments: Moments, centered: Floats | None, options: FitOptions
 ) -> tuple[Floats, Floats]:
     """The eigenvalues (m,) and the axes (m, p), from what `measure` returned."""
-    scale_divisor, divisor = divisors(moments.count, ddof)
-    scale = moments.scale(standardize, scale_divisor)
+    scale_divisor, divisor = options.divisors(moments.count)
+    scale = moments.scale(options.standardize, scale_divisor)
     if centered is None:
         assert moments.scatter is not None
         squares, axes = tall_axes(source, moments, moments.scatter, scale)
@@ -128,7 +126,7 @@ def decompose(
     return squares / divisor, axes
 
 
-def detached(table: Table, source: Source) -> Table:
+def detached(table: Table, source: RowSource) -> Table:
     """The table as it was fitted, with columns of its own that later edits cannot reach."""
 
     def own(column: Any, copy: bool = True) -> Any:

@@ -40,7 +40,7 @@ PART_CELLS = 2**25
 """The most cells in one thread's task."""
 
 
-class Source(Protocol):
+class RowSource(Protocol):
     """Rows that can be read again. The first pass records them, and later passes check them."""
 
     values: Any
@@ -67,12 +67,12 @@ class Source(Protocol):
     def check(self) -> None:
         """Read the rows only to record them, or to refuse them if they have changed."""
 
-    def unchecked(self) -> Source:
+    def unchecked(self) -> RowSource:
         """The same rows, for a pass in the very call that recorded them, which needs no check."""
 
 
-class ArraySource:
-    """A `Source` for an array, a memory-mapped array or a sparse matrix."""
+class ArrayRows:
+    """A `RowSource` for an array, a memory-mapped array or a sparse matrix."""
 
     lazy = False
 
@@ -135,7 +135,7 @@ class ArraySource:
         if self._watched:
             self._check(range(0, self.shape[0], self._step))
 
-    def unchecked(self) -> ArraySource:
+    def unchecked(self) -> ArrayRows:
         twin = copy(self)
         twin._watched = False
         return twin

@@ -8,13 +8,13 @@ import numpy as np
 from pca_widgets.core.eigen import RESOLVED, Floats, graded_eigh, orient
 from pca_widgets.core.fitting.maps import projector
 from pca_widgets.core.fitting.moments import Moments
-from pca_widgets.core.fitting.source import Source
+from pca_widgets.core.fitting.source import RowSource
 from pca_widgets.core.fitting.wide import wide_axes
 from pca_widgets.core.threads import one_blas_thread
 
 
 def tall_axes(
-    source: Source, moments: Moments, scatter: Floats, scale: Floats
+    source: RowSource, moments: Moments, scatter: Floats, scale: Floats
 ) -> tuple[Floats, Floats]:
     """The sum of squares (p,) along each axis, descending, and the axes (p, p) in rows."""
     p = len(scale)
@@ -48,7 +48,7 @@ def tall_axes(
         again = source.summarize_mapped(partial(projector, moments.mean, weights), lost.size)
         squares[lost], turn = graded_eigh(again.scatter)
         vectors[:, lost] = vectors[:, lost] @ turn
-        empty = squares[lost] <= moments.noise(scale)[kept] @ vectors[:, lost] ** 2
+        empty = squares[lost] <= moments.rounding_floor(scale)[kept] @ vectors[:, lost] ** 2
         squares[lost[empty]] = 0
 
     order = np.argsort(-squares, kind="stable")

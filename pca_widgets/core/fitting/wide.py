@@ -43,12 +43,12 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
     weights = moments.varying / scale
     if (weights != 1).any():
         rows *= weights
-    noise = moments.noise(scale)
-    loudness = np.divide(1, noise, out=np.zeros_like(noise), where=moments.varying)
+    floor = moments.rounding_floor(scale)
+    inverse_floor = np.divide(1, floor, out=np.zeros_like(floor), where=moments.varying)
     with _sharing(*rows.shape) as share:
-        squares, done = _into_axes(rows, loudness, share)
-        small = np.flatnonzero(squares[:done] <= noise.max())
-        squares[small[squares[small] <= rows[small] ** 2 @ noise]] = 0
+        squares, done = _into_axes(rows, inverse_floor, share)
+        small = np.flatnonzero(squares[:done] <= floor.max())
+        squares[small[squares[small] <= rows[small] ** 2 @ floor]] = 0
         rows[done:] = complete_axes(rows[:done], len(rows) - done)
         share(lambda run: orient(rows[run]), len(rows))
     order = np.argsort(-squares, kind="stable")
@@ -57,7 +57,7 @@ def wide_axes(rows: Floats, moments: Moments, scale: Floats) -> tuple[Floats, Fl
     return squares[order], rows
 
 
-def _into_axes(rows: Floats, loudness: Floats, share: Share) -> tuple[Floats, int]:
+def _into_axes(rows: Floats, inverse_floor: Floats, share: Share) -> tuple[Floats, int]:
     """Turn the first rows into axes. Returns the sums of squares (n,), and how many are axes."""
     squares = np.zeros(len(rows))
     done, end = 0, len(rows)
@@ -75,9 +75,9 @@ def _into_axes(rows: Floats, loudness: Floats, share: Share) -> tuple[Floats, in
         # What the largest drowned is solved in the next round, unless it is only rounding.
         rest, axes = rows[done:end], rows[:done]
         for _ in range(2):
-            rest = rest[rest**2 @ loudness > 1]
+            rest = rest[rest**2 @ inverse_floor > 1]
             rest -= rest @ axes.T @ axes
-        rest = rest[rest**2 @ loudness > 1]
+        rest = rest[rest**2 @ inverse_floor > 1]
         end = done + len(rest)
         rows[done:end] = rest
     return squares, done

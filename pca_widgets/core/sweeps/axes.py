@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.eigen import Floats
 from pca_widgets.core.fitting.maps import projector
-from pca_widgets.core.fitting.moments import divisors
+from pca_widgets.core.fitting.options import FitOptions
 from pca_widgets.core.fitting.solve import check_spread, decompose, measure
-from pca_widgets.core.fitting.source import ArraySource, RowFunction, Source
+from pca_widgets.core.fitting.source import ArrayRows, RowFunction, RowSource
 from pca_widgets.core.fitting.summary import Summary, merge, summarize_shifted
 from pca_widgets.core.pca import fit_pca
 from pca_widgets.core.sweeps.splits import Split
@@ -33,7 +33,7 @@ class Axes(NamedTuple):
     def scores(self, values: Any, width: int) -> Floats:
         """Every row's scores on the first ``width`` axes."""
         weights = np.ascontiguousarray(self.weights[:, :width])
-        return ArraySource(values).map(partial(projector, self.mean, weights), (width,))
+        return ArrayRows(values).map(partial(projector, self.mean, weights), (width,))
 
 
 def fold_axes(table: Table, split: Split, standardize: bool, width: int) -> Axes:
@@ -55,22 +55,22 @@ def can_merge(table: Table, splits: Sequence[Split]) -> bool:
 
 def merged_axes(table: Table, splits: Sequence[Split], standardize: bool, width: int) -> list[Axes]:
     """Every fold's axes, with each row summarized once instead of once for each fold it trains."""
-    summaries = [ArraySource(table.values[test]).summarize() for _, test in splits]
+    summaries = [ArrayRows(table.values[test]).summarize() for _, test in splits]
 
     def solve(fold: int) -> Axes:
         others = reduce(merge, summaries[:fold] + summaries[fold + 1 :])
-        source = cast(Source, _Training(table.values, splits[fold][0], others))
+        source = cast(RowSource, _Training(table.values, splits[fold][0], others))
         moments, _ = measure(source)
         check_spread(moments, table.feature_names)
-        _, axes = decompose(source, moments, None, standardize, None)
-        scale = moments.scale(standardize, divisors(moments.count, None)[0])
+        _, axes = decompose(source, moments, None, FitOptions(standardize=standardize))
+        scale = moments.scale(standardize, moments.count)
         return Axes(moments.mean, axes[:width].T / scale[:, None])
 
     return thread_map(solve, range(len(splits)), "Fitting")
 
 
 class _Training:
-    """What the solver asks of a tall `Source`, for rows that are summarized and not copied."""
+    """What the solver asks of a tall `RowSource`, for rows that are summarized and not copied."""
 
     def __init__(self, values: Any, rows: NDArray[np.intp], summary: Summary) -> None:
         self.shape = len(rows), values.shape[1]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.options import count_for_fraction
-from pca_widgets.core.rules import RULES, count_over, threshold
+from pca_widgets.core.fitting.options import RULES
+from pca_widgets.core.rules import count_for_fraction, count_over, threshold
 from pca_widgets.text.phrases import counted, joined
 from pca_widgets.views.controls import Button, Select, Toggle
 from pca_widgets.views.marks import Bars, Line, Points, Rule, Segments

@@ -6,17 +6,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pca_widgets import datasets
     from pca_widgets.core.bootstrap import Bootstrap
-    from pca_widgets.core.check import Report, check_work
-    from pca_widgets.core.estimator import PCA
-    from pca_widgets.core.exercises import Exercise, exercise
     from pca_widgets.core.outliers import Outliers
-    from pca_widgets.core.pca import fit_pca
-    from pca_widgets.core.result import PCAResult
+    from pca_widgets.core.pca.estimator import PCA
+    from pca_widgets.core.pca.fit import fit_pca
+    from pca_widgets.core.pca.result import PCAResult
     from pca_widgets.core.svd import SVDResult, fit_svd
-    from pca_widgets.core.sweeps import Point, SweepResult, sweep
-    from pca_widgets.data.errors import DataError, MissingValuesWarning
+    from pca_widgets.core.sweeps import Point
+    from pca_widgets.core.sweeps.planning import sweep
+    from pca_widgets.core.sweeps.result import SweepResult
     from pca_widgets.data.files import read_table
     from pca_widgets.data.table import Table
+    from pca_widgets.errors import DataError, MissingValuesWarning
+    from pca_widgets.homework.check.checker import check_work
+    from pca_widgets.homework.check.report import Report
+    from pca_widgets.homework.exercises import Exercise, exercise
     from pca_widgets.widgets.geometry import GeometryWidget
     from pca_widgets.widgets.pca import PCAWidget
     from pca_widgets.widgets.svd import SVDWidget
@@ -52,28 +55,28 @@ __all__ = [
 
 # Each name loads its module on first use, so a fit never pays for matplotlib or ipywidgets.
 _HOMES = {
-    "PCA": "core.estimator",
+    "PCA": "core.pca.estimator",
     "Bootstrap": "core.bootstrap",
-    "DataError": "data.errors",
-    "MissingValuesWarning": "data.errors",
+    "DataError": "errors",
+    "MissingValuesWarning": "errors",
     "Outliers": "core.outliers",
     "Point": "core.sweeps",
-    "Exercise": "core.exercises",
+    "Exercise": "homework.exercises",
     "GeometryWidget": "widgets.geometry",
-    "PCAResult": "core.result",
+    "PCAResult": "core.pca.result",
     "PCAWidget": "widgets.pca",
-    "Report": "core.check",
+    "Report": "homework.check.report",
     "SVDResult": "core.svd",
     "SVDWidget": "widgets.svd",
-    "SweepResult": "core.sweeps",
+    "SweepResult": "core.sweeps.result",
     "SweepWidget": "widgets.sweep",
     "Table": "data.table",
-    "check_work": "core.check",
-    "exercise": "core.exercises",
-    "fit_pca": "core.pca",
+    "check_work": "homework.check.checker",
+    "exercise": "homework.exercises",
+    "fit_pca": "core.pca.fit",
     "fit_svd": "core.svd",
     "read_table": "data.files",
-    "sweep": "core.sweeps",
+    "sweep": "core.sweeps.planning",
 }
 
 if not TYPE_CHECKING:  # Hidden from type checkers, so that they still catch a mistyped name.

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
 
 __all__ = ["PHOTO_CREDIT", "diet", "digits", "iris", "mnist", "photo", "wine"]
 

@@ -7,42 +7,42 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from pca_widgets.core.fitting.options import is_whole
-from pca_widgets.core.result import PCAResult
+from pca_widgets.core.pca.options import is_whole
+from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.svd import SVDResult
-from pca_widgets.core.sweeps import SweepResult
+from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.data.matching import match_columns
 from pca_widgets.render.figure import draw_panel
+from pca_widgets.scene.expressions import State, Value, resolve
 from pca_widgets.views.pca import choose, decompose, reconstruct, scores
-from pca_widgets.views.pca.fit import Fit
+from pca_widgets.views.pca.excerpt import Excerpt
+from pca_widgets.views.pca.interpretation import Interpretation
+from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import DEFAULTS
 from pca_widgets.views.pca.pictures import Pictures
-from pca_widgets.views.pca.reading import Reading
-from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.svd import SVDView, first_rank
-from pca_widgets.views.sweep import SweepView, controls_at
-from pca_widgets.views.values import State, Value, resolve
+from pca_widgets.views.svd.page import SVDView, first_rank
+from pca_widgets.views.sweep.charts import SweepView, controls_at
 
 _MOST_BARS = 60
 _POINTS = ("color", "selection")
 #: Each kind's panel, and the options that it takes.
-_PCA: dict[str, tuple[Callable[[Fit], Value], tuple[str, ...]]] = {
+_PCA: dict[str, tuple[Callable[[Matrices], Value], tuple[str, ...]]] = {
     "scree": (
         lambda fit: choose.scree(fit, choose.bars_of(fit) if fit.state["parallel"] else None),
         ("rules", "intervals"),
     ),
     "cumulative": (choose.cumulative, ("variance_target",)),
     "scores": (scores.scores, (*_POINTS, "components", "ellipses", "new_rows")),
-    "biplot": (lambda fit: Reading(fit).biplot(), (*_POINTS, "components", "new_rows")),
-    "circle": (lambda fit: Reading(fit).circle(), ("components",)),
+    "biplot": (lambda fit: Interpretation(fit).biplot(), (*_POINTS, "components", "new_rows")),
+    "circle": (lambda fit: Interpretation(fit).circle(), ("components",)),
     "covariance": (decompose.heat_map, ()),
     "loadings": (
-        lambda fit: Reading(fit, _MOST_BARS).loading_bars(fit.state["x_component"] - 1),
+        lambda fit: Interpretation(fit, _MOST_BARS).loading_bars(fit.state["x_component"] - 1),
         ("component",),
     ),
     "contributions": (
-        lambda fit: Reading(fit, _MOST_BARS).feature_bars(fit.state["x_component"] - 1),
+        lambda fit: Interpretation(fit, _MOST_BARS).feature_bars(fit.state["x_component"] - 1),
         ("component",),
     ),
     "outliers": (lambda fit: reconstruct.Distances(fit).chart(), (*_POINTS, "new_rows")),
@@ -85,7 +85,7 @@ def check_kind(
 def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
     """See `PCAResult.plot`."""
     check_kind(kind, {name: ("n_components", *own) for name, (_, own) in _PCA.items()}, options)
-    sample = Sample(result)
+    sample = Excerpt(result)
     k = result.n_components
     if "n_components" in options:
         k = result.with_components(options["n_components"]).n_components
@@ -112,13 +112,13 @@ def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options:
         "x_feature": features[0], "y_feature": features[1],
     }  # fmt: skip
     new = options.get("new_rows")
-    fit = Fit(sample, result, state, None if new is None else match_columns(new, result.table))
+    fit = Matrices(sample, result, state, None if new is None else match_columns(new, result.table))
     panel = resolve(_PCA[kind][0](fit), state)
     title = options.get("title", panel.title + _part_shown(kind, sample))
     return draw(panel, state, ax, title)
 
 
-def _part_shown(kind: str, sample: Sample) -> str:
+def _part_shown(kind: str, sample: Excerpt) -> str:
     """Lines for a title, on the rows and features of large data that a figure is drawn from."""
     lines = ""
     if sample.sampled and kind in ("scores", "biplot", "outliers"):

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from pca_widgets.views.colors import GROUPS
+from pca_widgets.scene.colors import GROUPS
+from pca_widgets.scene.expressions import resolve
+from pca_widgets.scene.panels import Box, Chart, Grid, Multiples, Number, Sum
 from pca_widgets.views.pca.options import VIEWS
-from pca_widgets.views.scene import Box, Chart, Grid, Multiples, Number, Sum
-from pca_widgets.views.values import resolve
 
 PAGES = [(stage, view) for stage, views in VIEWS.items() for view in views]
 AWKWARD = ["</script><b>", "$x^{", "=1+1", "키 体重"]

@@ -13,8 +13,8 @@ from matplotlib.text import Text
 
 import pca_widgets as pw
 from pca_widgets.render.figure import draw_panel
-from pca_widgets.views.marks import Bars
-from pca_widgets.views.scene import Axis, Chart
+from pca_widgets.scene.marks import Bars
+from pca_widgets.scene.panels import Axis, Chart
 from tests.scenes import AWKWARD, SURVEY, TOPICS, awkward_frame, mixed, overlapping, painted, panels
 
 KINDS = [

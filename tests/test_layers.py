@@ -1,25 +1,29 @@
-"""Each layer of the package imports only from those before it."""
+"""Each layer imports only from those before it, wherever in a module the import stands."""
 
 import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "pca_widgets"
+ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "text",
-    "data",
-    "datasets",
-    "core",
-    "views",
-    "render",
-    "figures",
-    "controllers",
-    "widgets",
-    "cli",
+    *("errors", "text", "linalg", "data", "datasets", "core", "homework", "codegen", "scene"),
+    *("views", "render", "figures", "controllers", "widgets", "cli"),
 ]
-MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
+#: The methods by which a result leaves the core.
+WAYS_OUT = {"plot": "figures", "to_code": "codegen"}
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text(encoding="utf-8")
+    for path in sorted((ROOT / "pca_widgets").rglob("*.py"))
+    if path != ROOT / "pca_widgets" / "__init__.py"
+}
+#: What only a full Python has. The rest of the package also runs in a browser, on Python 3.14.
+HEAVY = ["scipy", "pandas", "pyarrow", "PIL", "matplotlib", "sklearn", "dask"]
+WIDGET_LIBRARIES = ["ipywidgets", "anywidget", "traitlets"]
 
 
 def imports(node, package, function=None):
@@ -34,43 +38,48 @@ def imports(node, package, function=None):
         yield from imports(child, package, inside)
 
 
-def forbidden(source, path):
-    """What the module at this path, inside the package, imports but may not."""
-    layer = path.parts[0].removesuffix(".py")
-    allowed = [*LAYERS[: LAYERS.index(layer) + 1], "__version__"]
-    if layer == LAYERS[-1]:
+def layer_of(name):
+    return [*name.split("."), None][1]
+
+
+def own_imports(module, source):
+    """The names of this package that a module imports, less a result's ways out."""
+    for name, function in imports(ast.parse(source), module.rpartition(".")[0]):
+        way_out = layer_of(module) == "core" and layer_of(name) == WAYS_OUT.get(function, "")
+        if name.split(".")[0] == "pca_widgets" and not way_out:
+            yield name
+
+
+def forbidden(module, source):
+    allowed = [*LAYERS[: LAYERS.index(layer_of(module)) + 1], "__version__"]
+    if layer_of(module) == LAYERS[-1]:
         allowed.append(None)  # `import pca_widgets` reaches every layer.
-    found = []
-    for name, function in imports(ast.parse(source), ".".join([PACKAGE.name, *path.parts[:-1]])):
-        top, target, *_ = [*name.split("."), None]
-        result_plots = (layer, function, target) == ("core", "plot", "figures")
-        if top == PACKAGE.name and target not in allowed and not result_plots:
-            found.append(name)
-    return found
+    return [name for name in own_imports(module, source) if layer_of(name) not in allowed]
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_from_those_before_it(layer):
-    paths = [module.relative_to(PACKAGE) for module in MODULES]
-    found = {
-        str(path): forbidden((PACKAGE / path).read_text(encoding="utf-8"), path)
-        for path in paths
-        if path.parts[0].removesuffix(".py") == layer
+def test_a_layer_imports_only_from_those_before_it():
+    assert set(map(layer_of, SOURCES)) == set(LAYERS)
+    assert {
+        module: found for module in SOURCES if (found := forbidden(module, SOURCES[module]))
+    } == {}
+
+
+def test_no_modules_form_a_circle():
+    def module_of(name):
+        owner = name.rpartition(".")[0]
+        return next((m for m in (name, owner, f"{owner}.__init__") if m in SOURCES), name)
+
+    graph = {
+        module: set(map(module_of, own_imports(module, SOURCES[module]))) for module in SOURCES
     }
-    assert found
-    assert {path: names for path, names in found.items() if names} == {}
-
-
-def test_every_module_is_in_a_layer():
-    tops = {module.relative_to(PACKAGE).parts[0].removesuffix(".py") for module in MODULES}
-    assert tops == set(LAYERS)
+    assert set(TopologicalSorter(graph).static_order()) >= set(SOURCES)
 
 
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
         ("from pca_widgets.data import table", []),
-        ("import pca_widgets.views.scene", ["pca_widgets.views.scene"]),
+        ("import pca_widgets.scene.panels", ["pca_widgets.scene.panels"]),
         ("from ..widgets import base", ["pca_widgets.widgets.base"]),
         ("from pca_widgets import PCAWidget", ["pca_widgets.PCAWidget"]),
         ("def plot():\n    from pca_widgets.figures import plot_pca", []),
@@ -78,4 +87,24 @@ def test_every_module_is_in_a_layer():
     ],
 )
 def test_the_rule_catches_each_way_to_import(source, expected):
-    assert forbidden(source, Path("core/example.py")) == expected
+    assert forbidden("pca_widgets.core.example", source) == expected
+
+
+def test_the_browsers_part_needs_only_numpy_and_python_3_14():
+    part = [
+        module.removesuffix(".__init__")
+        for module in SOURCES
+        if layer_of(module) in ("text", "homework", "scene") or ".pca." in module
+        if not module.endswith(".estimator")
+    ]
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys({HEAVY + WIDGET_LIBRARIES}))
+import {", ".join(part)}, pca_widgets as pw
+pw.fit_pca(pw.datasets.iris()).to_code(), pw.fit_svd([[1, 2], [3, 4]]), pw.exercise(seed=1)
+print(*(module.__file__ for name, module in sys.modules.items() if name.startswith("pca_widgets")))
+"""
+    for path in subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split():
+        tree = ast.parse(Path(path).read_text(encoding="utf-8"), feature_version=(3, 14))
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        assert not names & {"frozendict", "sentinel"}, path

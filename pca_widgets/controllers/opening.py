@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import about_file, cleaned, upload_columns
 from pca_widgets.data.preview import preview_upload
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.roles import assign_roles
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import of_kind
 from pca_widgets.text.phrases import counted
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import read_only
-from pca_widgets.core.fitting.fields import Fields
-from pca_widgets.core.fitting.frames import field_frame
-from pca_widgets.core.fitting.memory import check_room
-from pca_widgets.core.fitting.options import is_whole
-from pca_widgets.core.fitting.solve import solve
-from pca_widgets.core.noise import check_seed
-from pca_widgets.core.progress import progress
-from pca_widgets.data.errors import DataError
+from pca_widgets.core.pca.fields import Fields
+from pca_widgets.core.pca.frames import field_frame
+from pca_widgets.core.pca.options import is_whole
+from pca_widgets.core.pca.parallel_analysis import check_seed
+from pca_widgets.core.pca.solve import solve
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.blocks import read_only
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.memory import check_room
+from pca_widgets.linalg.progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd

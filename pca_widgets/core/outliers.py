@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import floats, read_only
-from pca_widgets.core.fitting.fields import Fields
-from pca_widgets.core.fitting.maps import centerer
-from pca_widgets.core.fitting.options import is_whole
-from pca_widgets.core.fitting.source import RowFunction
+from pca_widgets.core.pca.fields import Fields
+from pca_widgets.core.pca.options import is_whole
+from pca_widgets.linalg.blocks import floats, read_only
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.maps import centerer
+from pca_widgets.linalg.rows import RowFunction
 
 if TYPE_CHECKING:
     import pandas as pd

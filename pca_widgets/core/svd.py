@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.blocks import read_only
-from pca_widgets.core.fitting.memory import check_room
-from pca_widgets.core.fitting.options import is_whole
-from pca_widgets.core.svd_solver import Split, decompose, each_channel
+from pca_widgets.core.pca.options import is_whole
 from pca_widgets.data.images import Matrix, as_matrix
+from pca_widgets.linalg.blocks import read_only
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.memory import check_room
+from pca_widgets.linalg.svd_solver import Split, decompose, each_channel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -147,7 +147,7 @@ class SVDResult:
         -------
         str
         """
-        from pca_widgets.core.code import svd_script
+        from pca_widgets.codegen.svd import svd_script
 
         return svd_script(self, self.rank if k is None else self._checked(k))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 from pca_widgets.text.phrases import listed
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 from pca_widgets.text.phrases import quoted
 
 MISSING_TEXT = frozenset(

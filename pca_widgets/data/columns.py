@@ -1,7 +1,6 @@
 """Named columns that have no roles yet, held so that a large block of numbers is not copied."""
 
 import difflib
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,44 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.cells import Style, all_tidy, tidy
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
 from pca_widgets.data.texts import TextColumn
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import NUMERIC_KINDS, dense, is_dask, is_sparse
 from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import listed, quoted
 
-NUMERIC_KINDS = "biuf"
 _MOST_DENSE_CELLS = 10_000_000
-
-
-def is_sparse(data: object) -> bool:
-    """Whether `data` is a SciPy sparse matrix, found without importing SciPy."""
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(data))
-
-
-def is_dask(data: object) -> bool:
-    """Whether `data` is a Dask collection, found without importing Dask."""
-    return hasattr(type(data), "__dask_graph__")
-
-
-def unmasked(data: Any) -> Any:
-    """`data` with NaN or None in place of masked cells; `data` itself if it can hold no mask."""
-    if isinstance(data, list | tuple):
-        has_masks = any(isinstance(row, np.ma.MaskedArray) for row in data)
-        return [unmasked(row) for row in data] if has_masks else data
-    if is_dask(data) and isinstance(getattr(data, "_meta", None), np.ma.MaskedArray):
-        return data.map_blocks(unmasked, meta=np.empty((0,) * data.ndim))
-    if not isinstance(data, np.ma.MaskedArray) or data.dtype.names or data.dtype.kind == "c":
-        return data
-    kind, gap = (float, np.nan) if data.dtype.kind in NUMERIC_KINDS else (object, None)
-    return np.where(np.ma.getmaskarray(data), gap, data.data.astype(kind))[()]  # type: ignore[arg-type]
-
-
-def dense(block: Any) -> NDArray[Any]:
-    """A dense, sparse or Dask block as a NumPy array."""
-    block = block.compute() if is_dask(block) else block
-    return np.asarray(block.toarray() if is_sparse(block) else block)
 
 
 def made_up_names(count: int) -> list[str]:

@@ -12,8 +12,7 @@ from typing import IO, Any
 from numpy.typing import NDArray
 
 from pca_widgets.data import gap_codes, limits
-from pca_widgets.data.columns import Columns, is_dask
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns
 from pca_widgets.data.image_formats import is_image_path
 from pca_widgets.data.interpret import interpreted
 from pca_widgets.data.objects import as_columns
@@ -24,6 +23,8 @@ from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.roles import assign_roles
 from pca_widgets.data.summaries import without_summaries
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import is_dask
 
 # What the libraries raise for a file that is cut short or is not what its first bytes claim.
 _DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error)

@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_widgets.data import cells
-from pca_widgets.data.columns import NUMERIC_KINDS, Columns, distinct_names, made_up_names
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns, distinct_names, made_up_names
 from pca_widgets.data.texts import TextColumn
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import NUMERIC_KINDS
 from pca_widgets.text.phrases import quoted
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data import cells
-from pca_widgets.data.columns import Columns, is_dask
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns
 from pca_widgets.data.roles import shared_if_fitted
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import is_dask
 from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import joined, listed
 

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data import limits
-from pca_widgets.data.columns import NUMERIC_KINDS, dense, is_sparse, unmasked
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import read_array
 from pca_widgets.data.image_formats import IMAGE_FORMATS, is_image_path
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.paths import checked_file
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import NUMERIC_KINDS, dense, is_sparse, unmasked
 from pca_widgets.text.notes import images as image_notes
 
 _SMALLEST_IMAGE_SIDE = 16

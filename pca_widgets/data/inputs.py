@@ -8,19 +8,15 @@ import numpy as np
 
 from pca_widgets.data import limits
 from pca_widgets.data.alignment import aligned
-from pca_widgets.data.columns import (
-    Columns,
-    dense,
-    distinct_names,
-    unmasked,
-)
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns, distinct_names
 from pca_widgets.data.files import read_columns, read_object, read_table
 from pca_widgets.data.interpret import interpreted
 from pca_widgets.data.objects import as_columns
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.roles import assign_roles, repick
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import dense, unmasked
 
 
 def as_table(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.data import cells
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import counted, quoted
 

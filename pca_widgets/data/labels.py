@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.alignment import aligned
-from pca_widgets.data.columns import Columns, dense, is_dask, unmasked
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import dense, is_dask, unmasked
 
 _MOST_GROUPS = 10_000
 # In genotypes such as Aa and RrYy, letter case is the meaning, however rare one of them is.

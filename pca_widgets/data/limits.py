@@ -1,6 +1,6 @@
 """The largest inputs that are accepted. Each is checked before the memory is allocated."""
 
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from pca_widgets.data.columns import Columns, made_up_names
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.inputs import as_unassigned
 from pca_widgets.data.roles import assign_roles
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
 from pca_widgets.text.phrases import counted, listed
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.columns import dense, is_dask, is_sparse
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import dense, is_dask, is_sparse
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.text.phrases import counted, listed, quoted
 

@@ -7,15 +7,9 @@ from typing import Any
 import numpy as np
 
 from pca_widgets.data import limits
-from pca_widgets.data.columns import (
-    NUMERIC_KINDS,
-    Columns,
-    is_dask,
-    is_sparse,
-    made_up_names,
-    unmasked,
-)
-from pca_widgets.data.errors import DataError
+from pca_widgets.data.columns import Columns, made_up_names
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import NUMERIC_KINDS, is_dask, is_sparse, unmasked
 from pca_widgets.text.phrases import counted
 
 

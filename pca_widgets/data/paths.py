@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pca_widgets.data import limits
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 
 
 class NoFileError(DataError, FileNotFoundError):

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import about_file, cleaned, to_table, upload_columns
 from pca_widgets.data.readers import delimited
 from pca_widgets.data.readers.formats import unpacked
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import of_kind
 
 type Role = Literal["feature", "label", "row names", "set aside"]

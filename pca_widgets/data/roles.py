@@ -11,9 +11,9 @@ import numpy as np
 
 from pca_widgets.data import guesses
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.labels import given_labels, spellings
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import Note, of_kind, reading, roles
 from pca_widgets.text.phrases import listed, quoted
 

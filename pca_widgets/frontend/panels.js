@@ -1,11 +1,11 @@
 // Lays out a page's panels.
-import { chart } from "./chart.js";
-import { children, h, setText, watcher } from "./dom.js";
-import { gallery } from "./gallery.js";
-import { grid } from "./grid.js";
-import { legend } from "./legend.js";
-import { drawable } from "./marks.js";
-import { picture } from "./save.js";
+import { chart } from "./charts/chart.js";
+import { gallery } from "./charts/gallery.js";
+import { legend } from "./charts/legend.js";
+import { drawable } from "./charts/marks.js";
+import { children, h, setText, watcher } from "./runtime/dom.js";
+import { picture } from "./runtime/save.js";
+import { grid } from "./tables/grid.js";
 
 /** @returns {Part<Notes>} */
 function notes() {

@@ -1,12 +1,13 @@
 // The entry module: shows any scene.
-import { mount } from "./app.js";
-import { controls } from "./controls.js";
-import { button, h, setText, watcher, whenIdle } from "./dom.js";
-import { footer } from "./footer.js";
-import { rowName, thousands } from "./format.js";
+
+import { controls } from "./controls/controls.js";
+import { footer } from "./controls/footer.js";
+import { tabs } from "./controls/tabs.js";
 import { box, gridsIn } from "./panels.js";
-import { tabs } from "./tabs.js";
-import { NotSent } from "./values.js";
+import { mount } from "./runtime/app.js";
+import { button, h, setText, watcher, whenIdle } from "./runtime/dom.js";
+import { rowName, thousands } from "./runtime/format.js";
+import { NotSent } from "./runtime/values.js";
 
 /** The picked row and the selection, each with a way to clear it. @param {App} app @returns {Part<Value[]>} */
 function chips(app) {

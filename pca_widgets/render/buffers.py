@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from pca_widgets.views.values import Expr, Value, parts
+from pca_widgets.scene.expressions import Expr, Value, parts
 
 #: The types that the browser has arrays for.
 _DTYPES = ("uint8", "int8", "int16", "int32", "float32", "float64")

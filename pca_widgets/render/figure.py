@@ -18,9 +18,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pca_widgets.render.dots import Dots
 from pca_widgets.render.lettering import MOST_NAMED, abridged, plain, type_size
 from pca_widgets.render.marks import colormap, draw_mark
-from pca_widgets.views.scene import Axis, Box, Chart, Gallery, Grid, Multiples, Page
-from pca_widgets.views.values import State
-from pca_widgets.views.words import number
+from pca_widgets.scene.expressions import State
+from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Grid, Multiples, Page
+from pca_widgets.text.numbers import number
 
 
 def draw_panel(panel: Chart | Gallery | Grid, ax: Axes, state: State) -> Axes:

@@ -72,7 +72,7 @@ def _cores(names: list[str]) -> list[str]:
 
 
 def abridged(names: Sequence[str], most: int) -> list[str]:
-    """Shorten names so that they differ wherever the whole ones do, as ``frontend/names.js`` does.
+    """Shorten names so that they differ wherever the whole ones do, as ``names.js`` does.
 
     Parameters
     ----------

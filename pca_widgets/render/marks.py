@@ -15,10 +15,10 @@ from matplotlib.patches import Patch
 
 from pca_widgets.render.dots import Dots, mixed
 from pca_widgets.render.lettering import MOST_NAMED, TipLabels, abridged, plain, short, type_size
-from pca_widgets.views import marks
-from pca_widgets.views.colors import GROUPS
-from pca_widgets.views.values import State
-from pca_widgets.views.words import number
+from pca_widgets.scene import marks
+from pca_widgets.scene.colors import GROUPS
+from pca_widgets.scene.expressions import State
+from pca_widgets.text.numbers import number
 
 type Entries = list[tuple[Any, Any]]
 _SHAPES = "o^sDv"

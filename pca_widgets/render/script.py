@@ -3,15 +3,19 @@
 import json
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-_FRONTEND = files("pca_widgets") / "frontend"
-_IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+_FRONTEND = Path(__file__).parents[1] / "frontend"
+_IMPORT = re.compile(r'from "[.\w/]*/([\w-]+\.js)"')
 
 
 def source(name: str) -> str:
-    """A front-end file without its comments and indents, which every widget would carry."""
-    text = (_FRONTEND / name).read_text(encoding="utf-8")
+    """A front-end file without its comments and indents, which every widget would carry.
+
+    No two files have one name, so their folders are dropped from the name and from the imports.
+    """
+    (path,) = _FRONTEND.rglob(name)
+    text = _IMPORT.sub(r'from "./\1"', path.read_text(encoding="utf-8"))
     return re.sub(r"(?m)^\s*(/\*[\s\S]*?\*/\s*|//.*\s*)*", "", text)
 
 
@@ -19,7 +23,7 @@ def source(name: str) -> str:
 def styles(*extra: str) -> str:
     """The style sheets as one, with those for narrow screens last."""
     names = ["base", "controls", "header", "panels", "legend", "tables", "footer", *extra, "narrow"]
-    return "".join(source(f"css/{name}.css") for name in names)
+    return "".join(source(f"{name}.css") for name in names)
 
 
 @cache

@@ -1,6 +1,6 @@
 """The words and the fields of the dialog that opens a file."""
 
-from pca_widgets.views.controls import Field, Upload
+from pca_widgets.scene.controls import Field, Upload
 
 #: Jupyter drops the connection at 10 MiB.
 LARGEST_UPLOAD = 10_000_000

@@ -14,14 +14,14 @@ import anywidget
 import numpy as np
 import traitlets
 
+from pca_widgets.controllers.call import Call
 from pca_widgets.data.output import PAGE, write_text
 from pca_widgets.render import script
 from pca_widgets.render.buffers import bundle, pack
 from pca_widgets.render.page import page
+from pca_widgets.scene.expressions import State, carries, resolve
+from pca_widgets.scene.panels import Scene
 from pca_widgets.views.messages import MESSAGES
-from pca_widgets.views.scene import Scene
-from pca_widgets.views.values import State, carries, resolve
-from pca_widgets.widgets.call import Call
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

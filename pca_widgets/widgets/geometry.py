@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 import traitlets
 
-from pca_widgets.core.pca import fit_pca
-from pca_widgets.core.result import PCAResult
-from pca_widgets.data.errors import DataError
+from pca_widgets.controllers.call import Call, Origin, given, keywords
+from pca_widgets.controllers.geometry_points import MAX_POINTS, as_points, carried, edited, matched
+from pca_widgets.core.pca.fit import fit_pca
+from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.scene.expressions import State
+from pca_widgets.scene.panels import Scene
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.text.phrases import listed
-from pca_widgets.views.geometry import geometry_scene
-from pca_widgets.views.geometry_measures import VIEWS, direction, frame_for, measures
-from pca_widgets.views.geometry_words import script
-from pca_widgets.views.scene import Scene
-from pca_widgets.views.values import State
+from pca_widgets.views.geometry.measures import VIEWS, direction, frame_for, measures
+from pca_widgets.views.geometry.page import geometry_scene
+from pca_widgets.views.geometry.words import script
 from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, refusing, synced
-from pca_widgets.widgets.call import Call, Origin, given, keywords
-from pca_widgets.widgets.geometry_points import MAX_POINTS, as_points, carried, edited, matched
 
 #: Made up so that PC1, the regression line and the uncentered axis all plainly differ.
 _CLOUD = [

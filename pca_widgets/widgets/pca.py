@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from pca_widgets.controllers.analysis import Analysis, flips_in
+from pca_widgets.controllers.call import Call, Origin, given
 from pca_widgets.controllers.opening import preview, read_options
-from pca_widgets.core.result import PCAResult
-from pca_widgets.core.snapshot import Snapshot
+from pca_widgets.controllers.pca_call import Beginning, pca_call
+from pca_widgets.core.pca.result import PCAResult
+from pca_widgets.core.pca.snapshot import Snapshot
 from pca_widgets.data.files import read_upload
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
+from pca_widgets.scene.panels import Scene
 from pca_widgets.views.pca.options import CONVENTIONS, VIEWS, on_screen
 from pca_widgets.views.pca.stages import pca_scene
-from pca_widgets.views.scene import Scene
-from pca_widgets.widgets.analysis import Analysis, flips_in
 from pca_widgets.widgets.base import BadValueError, refusing
-from pca_widgets.widgets.call import Call, Origin, given
-from pca_widgets.widgets.pca_call import Beginning, pca_call
 from pca_widgets.widgets.pca_traits import PCATraits
 
 _MOST_NEW_CELLS = 1_000_000
@@ -341,7 +341,7 @@ def _analyse(
             raise TypeError(
                 f"model must be a PCA, not {type(model).__name__}. Give each option by its name."
             )
-        from pca_widgets.core.estimator import result_from
+        from pca_widgets.core.pca.estimator import result_from
 
         result = result_from(model, as_table(data, **columns))
     elif names := list(given(**columns)):

@@ -9,10 +9,10 @@ import numpy as np
 import traitlets
 from numpy.typing import NDArray
 
+from pca_widgets.controllers.analysis import Analysis
 from pca_widgets.data.alignment import aligned_mask
+from pca_widgets.views.pca.excerpt import Excerpt
 from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, MISSING, STAGES, TABLES, VIEWS
-from pca_widgets.views.pca.sample import Sample
-from pca_widgets.widgets.analysis import Analysis
 from pca_widgets.widgets.base import (
     BadValueError,
     SceneWidget,
@@ -23,7 +23,7 @@ from pca_widgets.widgets.base import (
     whole,
 )
 
-#: A longer selection travels as bytes, as in ``frontend/store.js``.
+#: A longer selection travels as bytes, as in ``store.js``.
 _LONGEST_LIST = 10_000
 _CHOICES: dict[str, list[Any]] = {
     "stage": list(STAGES),
@@ -85,7 +85,7 @@ class PCATraits(SceneWidget):
     selection = synced([], to_json=_to_browser, from_json=_from_browser, echo_update=False)
 
     @property
-    def _sample(self) -> Sample:
+    def _sample(self) -> Excerpt:
         return self._analysis.sample(one_of("standardize", self.standardize, [False, True]))
 
     @traitlets.validate(*_CHOICES)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from pca_widgets.controllers.call import Call, Origin, literal
 from pca_widgets.core.svd import SVDResult, fit_svd
-from pca_widgets.views.scene import Scene
-from pca_widgets.views.svd import first_rank, svd_scene
+from pca_widgets.scene.panels import Scene
+from pca_widgets.views.svd.page import first_rank, svd_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, synced, whole
-from pca_widgets.widgets.call import Call, Origin, literal
 
 
 class SVDWidget(SceneWidget):

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from pca_widgets.core.sweeps import SweepResult, plan_sweep
+from pca_widgets.controllers.call import Call, Origin
+from pca_widgets.controllers.sweep_call import SweepBeginning
+from pca_widgets.controllers.sweep_work import Work, overhear, someone_is_watching
+from pca_widgets.core.sweeps.planning import plan_sweep
+from pca_widgets.core.sweeps.result import SweepResult
+from pca_widgets.scene.panels import Scene
 from pca_widgets.text.phrases import counted
-from pca_widgets.views.scene import Scene
-from pca_widgets.views.sweep_page import around, opening, sweep_scene
+from pca_widgets.views.sweep.page import around, opening, sweep_scene
 from pca_widgets.widgets.base import BadValueError, SceneWidget, one_of, synced, whole
-from pca_widgets.widgets.call import Call, Origin
-from pca_widgets.widgets.sweep_call import SweepBeginning
-from pca_widgets.widgets.sweep_work import Work, overhear, someone_is_watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from pca_widgets.core.sweeps import plan_sweep
+from pca_widgets.core.sweeps.planning import plan_sweep
 from tests.benchmarks.harness import Row, digits, timed
 
 COUNTS = range(1, 92, 10)

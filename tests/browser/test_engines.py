@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import pca_widgets as pw
-from pca_widgets.views.colors import GROUPS
+from pca_widgets.scene.colors import GROUPS
 from tests.browser.conftest import missing
 from tests.browser.engines import ENGINES
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import pca_widgets as pw
 from pca_widgets.render.script import module
-from pca_widgets.views.geometry_measures import frame_for, measures
+from pca_widgets.views.geometry.measures import frame_for, measures
 
 A = np.array([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], dtype=float)
 

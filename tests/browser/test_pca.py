@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from sklearn.decomposition import PCA
 
 import pca_widgets as pw
-from pca_widgets.views.colors import GROUPS
+from pca_widgets.scene.colors import GROUPS
 from tests.scenes import AWKWARD, awkward_frame, mixed
 
 IRIS = pw.datasets.iris()

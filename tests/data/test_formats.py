@@ -15,9 +15,9 @@ from numpy.testing import assert_array_equal
 
 import pca_widgets as pw
 from pca_widgets.data import limits
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import read_upload
 from pca_widgets.data.preview import preview_upload
+from pca_widgets.errors import DataError
 from tests.data.workbooks import xlsx
 
 FRAME = pd.DataFrame({"a": [1.5, 2.5, 4, 3], "b": [7, 3, 9, 2], "kind": [*"pqpq"]})

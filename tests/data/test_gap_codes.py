@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pca_widgets as pw
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import of_kind
 
 FRAME = pd.DataFrame({"score": [1, 3, 2, 5, 4, 2, 3, 4], "kg": [61, 99, 74, 80, 58, 93, 70, 66]})

@@ -7,9 +7,9 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.datasets import load_digits, load_iris
 
-from pca_widgets.data.columns import dense
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.matching import match_columns
+from pca_widgets.linalg.arrays import dense
 
 ROWS = [[1.0, 2.0, 0.0], [3.0, 5.0, 1.0], [4.0, 4.0, 1.0]]
 FRAME = pd.DataFrame({"a": [1.0, 3, 4], "b": [2, 5, 4], "kind": ["u", "v", "v"]})

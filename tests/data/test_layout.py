@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pca_widgets as pw
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.files import read_upload
 from pca_widgets.data.readers import bulk, delimited
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import of_kind
 
 HEADER = "plot,a,b,c\n"

@@ -4,9 +4,9 @@ import pytest
 from scipy import sparse
 
 import pca_widgets as pw
-from pca_widgets.data.columns import dense
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.missing import resolve_missing
+from pca_widgets.linalg.arrays import dense
 
 GAPPY = np.array([[1, 2], [np.nan, 4], [5, 0], [0, 6]])
 

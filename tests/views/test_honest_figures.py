@@ -8,11 +8,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import pca_widgets as pw
-from pca_widgets.core.ellipses import prediction_ellipses, prediction_radius
-from pca_widgets.views.marks import Ellipses, Points
-from pca_widgets.views.scene import Chart
-from pca_widgets.views.values import resolve
-from pca_widgets.views.words import number
+from pca_widgets.core.pca.ellipses import prediction_ellipses, prediction_radius
+from pca_widgets.scene.expressions import resolve
+from pca_widgets.scene.marks import Ellipses, Points
+from pca_widgets.scene.panels import Chart
+from pca_widgets.text.numbers import number
 from tests.scenes import grid, marks, mixed, panels
 
 RNG = np.random.default_rng(0)

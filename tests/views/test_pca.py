@@ -8,13 +8,13 @@ import pytest
 from scipy import sparse
 
 import pca_widgets as pw
-from pca_widgets.core.code import numpy_steps
-from pca_widgets.core.ellipses import prediction_radius
-from pca_widgets.views.marks import Arrows, Bars, Ellipses, Line, Points, Rule
+from pca_widgets.codegen.pca import numpy_steps
+from pca_widgets.core.pca.ellipses import prediction_radius
+from pca_widgets.scene.expressions import resolve
+from pca_widgets.scene.marks import Arrows, Bars, Ellipses, Line, Points, Rule
+from pca_widgets.scene.panels import Chart, Gallery, Grid, Notes
+from pca_widgets.text.numbers import number
 from pca_widgets.views.pca.options import TABLES
-from pca_widgets.views.scene import Chart, Gallery, Grid, Notes
-from pca_widgets.views.values import resolve
-from pca_widgets.views.words import number
 from tests.scenes import PAGES, grid, leaves, marks, mixed, panels, trace, turn_to
 
 X = mixed(40, 5)

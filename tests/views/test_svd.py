@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pca_widgets as pw
-from pca_widgets.views.scene import Chart, Gallery
+from pca_widgets.scene.panels import Chart, Gallery
 from tests.scenes import grid, mixed, panels, trace
 
 

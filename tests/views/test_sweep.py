@@ -12,10 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import pca_widgets as pw
-from pca_widgets.views.marks import Cells, Line, Points, Rule
-from pca_widgets.views.scene import Chart, Gallery
-from pca_widgets.views.sweep_page import around
-from pca_widgets.views.values import resolve
+from pca_widgets.scene.expressions import resolve
+from pca_widgets.scene.marks import Cells, Line, Points, Rule
+from pca_widgets.scene.panels import Chart, Gallery
+from pca_widgets.views.sweep.page import around
 from tests.scenes import AWKWARD, grid, marks, mixed, panels
 
 X, Y = load_wine(return_X_y=True)

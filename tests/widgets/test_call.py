@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.naive_bayes import GaussianNB
 
 import pca_widgets as pw
-from pca_widgets.widgets.call import literal
+from pca_widgets.controllers.call import literal
 
 NASTY = 'a"); import os #\\\n$& é'
 RNG = np.random.default_rng(0)

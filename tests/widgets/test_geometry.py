@@ -9,8 +9,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 import pca_widgets as pw
-from pca_widgets.views.geometry_measures import measures
-from pca_widgets.views.values import resolve
+from pca_widgets.scene.expressions import resolve
+from pca_widgets.views.geometry.measures import measures
 
 A = np.array([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], dtype=float)
 SQUARE = [[1, 0], [-1, 0], [0, 1], [0, -1]]

@@ -12,7 +12,7 @@ from PIL import Image
 from sklearn.decomposition import PCA
 
 import pca_widgets as pw
-from pca_widgets.views.scene import Chart
+from pca_widgets.scene.panels import Chart
 from tests.scenes import grid, mixed, panels
 
 FRAME = pd.DataFrame(mixed(30, 4), columns=list("abcd")).assign(kind=list("xyz") * 10)

@@ -10,9 +10,9 @@ from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 
 import pca_widgets as pw
+from pca_widgets.controllers.sweep_work import someone_is_watching
 from pca_widgets.core.sweeps import engine
-from pca_widgets.views.marks import Line
-from pca_widgets.widgets.sweep_work import someone_is_watching
+from pca_widgets.scene.marks import Line
 from tests.scenes import marks
 
 X, Y = load_wine(return_X_y=True)

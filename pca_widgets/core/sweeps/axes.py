@@ -7,16 +7,16 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.maps import projector
-from pca_widgets.core.fitting.options import FitOptions
-from pca_widgets.core.fitting.solve import check_spread, decompose, measure
-from pca_widgets.core.fitting.source import ArrayRows, RowFunction, RowSource
-from pca_widgets.core.fitting.summary import Summary, merge, summarize_shifted
-from pca_widgets.core.pca import fit_pca
+from pca_widgets.core.pca.fit import fit_pca
+from pca_widgets.core.pca.options import FitOptions
+from pca_widgets.core.pca.solve import check_spread, decompose, measure
 from pca_widgets.core.sweeps.splits import Split
-from pca_widgets.core.threads import thread_map
 from pca_widgets.data.table import Table
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.maps import projector
+from pca_widgets.linalg.rows import ArrayRows, RowFunction, RowSource
+from pca_widgets.linalg.summary import Summary, merge, summarize_shifted
+from pca_widgets.linalg.threads import thread_map
 
 BLOCK_ROWS = 1024
 MERGED_FOLDS = 10

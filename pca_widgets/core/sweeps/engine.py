@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 lazy import pandas as pd
 
+from pca_widgets.core.sweeps import Job, Point
 from pca_widgets.core.sweeps.counts import MANY_ROWS
 from pca_widgets.core.sweeps.neighbors import vote
-from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Part, Study
-from pca_widgets.core.threads import BLAS_LIMIT
+from pca_widgets.linalg.threads import BLAS_LIMIT
 from pca_widgets.text.phrases import counted, quoted
 
 WORKER_START = 5.0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.threads import thread_count
+from pca_widgets.linalg.threads import thread_count
 
 THREADED_ROWS = 2_000
 """With fewer test rows than this, starting threads for a tree search costs more than it saves."""

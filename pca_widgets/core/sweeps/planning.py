@@ -12,8 +12,8 @@ from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.core.sweeps.rows import classes_of, labelled_rows
 from pca_widgets.core.sweeps.splits import make_splits
 from pca_widgets.core.sweeps.study import Study
-from pca_widgets.data.errors import MissingValuesWarning
 from pca_widgets.data.inputs import as_table
+from pca_widgets.errors import MissingValuesWarning
 
 CHEAP_CELLS = 500_000
 """On a table up to this size, the baseline is computed without being asked for."""

@@ -10,18 +10,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.progress import progress
-from pca_widgets.core.sweeps.code import script
+from pca_widgets.core.pca.result import PCAResult
+from pca_widgets.core.sweeps import Job, Point
 from pca_widgets.core.sweeps.engine import ModelError, finished_points
-from pca_widgets.core.sweeps.points import Job, Point
 from pca_widgets.core.sweeps.study import Study
 from pca_widgets.data.table import Table
+from pca_widgets.linalg.progress import progress
 from pca_widgets.text.phrases import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pca_widgets.core.result import PCAResult
 
 OPTIMISTIC = (
     "The best score is optimistic, as it was picked on the same folds that measured it. "
@@ -279,6 +278,8 @@ class SweepResult:
     def to_code(self) -> str:
         """A plain scikit-learn script that gives the same scores from the data ``X`` and ``y``."""
         points = self.points + self.baselines
+        from pca_widgets.codegen.sweep import script
+
         return script(self._study, [*(Job(p.model, p.n_components) for p in points), *self.pending])
 
     def __repr__(self) -> str:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.fitting.memory import check_room
 from pca_widgets.data import limits
-from pca_widgets.data.columns import is_sparse
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.missing import resolve_missing
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
+from pca_widgets.linalg.arrays import is_sparse
+from pca_widgets.linalg.memory import check_room
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.text.phrases import quoted
 

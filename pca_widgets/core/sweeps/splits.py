@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 from pca_widgets.text.phrases import counted, joined, quoted
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]

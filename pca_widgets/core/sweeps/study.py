@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.pca import fit_pca
-from pca_widgets.core.result import PCAResult
+from pca_widgets.core.pca.fit import fit_pca
+from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.sweeps.axes import Axes, can_merge, fold_axes, merged_axes
 from pca_widgets.core.sweeps.counts import checked_counts
 from pca_widgets.core.sweeps.splits import Split
-from pca_widgets.data.columns import dense, is_sparse
 from pca_widgets.data.table import Table
+from pca_widgets.linalg.arrays import dense, is_sparse
+from pca_widgets.linalg.eigen import Floats
 from pca_widgets.text.phrases import counted
 
 SPARE_CELLS = 4_000_000

@@ -20,11 +20,11 @@ import pyarrow.csv
 
 from pca_widgets.data import cells, guesses
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.readers.layout import Layout
 from pca_widgets.data.readers.separators import Dialect
 from pca_widgets.data.roles import is_key
 from pca_widgets.data.texts import TextColumn, are_codes
+from pca_widgets.errors import DataError
 
 _BLOCK_BYTES = 1 << 20
 _BLOCK_BYTES_A_COLUMN = 10_000

@@ -10,10 +10,10 @@ import chardet
 
 from pca_widgets.data import limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.readers.layout import HEAD_ROWS, Line, find_layout
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.readers.separators import find_dialect
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 
 # Unicode, and what Windows writes around the world. Rarer ones would win too often by chance.

@@ -7,12 +7,12 @@ from typing import IO
 
 from pca_widgets.data import limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.objects import as_columns
 from pca_widgets.data.readers.delimited import read_delimited
 from pca_widgets.data.readers.npy import read_npy
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.readers.transpose import transposed
+from pca_widgets.errors import DataError
 
 _PIECE_BYTES = 1 << 24
 _START_BYTES = 1 << 16

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pca_widgets.data import cells
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.guesses import ID_NAMES, LABEL_NAMES
+from pca_widgets.errors import DataError
 from pca_widgets.text.phrases import counted, quoted
 
 # So many columns tell as much about a table's layout as all of them.

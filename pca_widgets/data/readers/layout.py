@@ -8,7 +8,6 @@ from typing import Any
 
 from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.guesses import LABEL_NAMES, may_name_rows
 from pca_widgets.data.readers import header
 from pca_widgets.data.readers.header import COLUMNS_SEEN, Row, used_width
@@ -16,6 +15,7 @@ from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.readers.transpose import transposed
 from pca_widgets.data.summaries import is_summary_name
 from pca_widgets.data.texts import column_of
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import counted, quoted
 

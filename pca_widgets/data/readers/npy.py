@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data import limits
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 
 
 def read_npy(file: IO[bytes]) -> NDArray[Any]:

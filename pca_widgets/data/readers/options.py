@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pca_widgets.data import cells
-from pca_widgets.data.errors import DataError
+from pca_widgets.errors import DataError
 
 _SEPARATOR_NAMES = {"\\t": "\t", "tab": "\t", "\\s+": " ", "space": " "}
 

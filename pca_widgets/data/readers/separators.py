@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pca_widgets.data import cells
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.readers.header import COLUMNS_SEEN, usual_width
 from pca_widgets.data.readers.layout import Line
+from pca_widgets.errors import DataError
 
 SPACES, WIDE_SPACES = " ", "  "
 # The comma comes last because it may also be inside numbers.

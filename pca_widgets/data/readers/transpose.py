@@ -9,9 +9,9 @@ import numpy as np
 
 from pca_widgets.data import cells, guesses
 from pca_widgets.data.columns import Columns, distinct_names, made_up_names
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.summaries import without_summaries
 from pca_widgets.data.texts import TextColumn, column_of
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 
 # Numbers under these names say where a gene or a peak lies, and were not measured in a sample.

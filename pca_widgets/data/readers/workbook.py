@@ -11,10 +11,10 @@ import python_calamine as calamine
 
 from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
-from pca_widgets.data.errors import DataError
 from pca_widgets.data.readers.header import COLUMNS_SEEN
 from pca_widgets.data.readers.layout import HEAD_ROWS, Line, find_layout, texts_of
 from pca_widgets.data.readers.options import ReadOptions
+from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 from pca_widgets.text.phrases import listed, quoted
 

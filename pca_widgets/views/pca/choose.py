@@ -4,28 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_widgets.core.eigen import Floats
-from pca_widgets.core.fitting.options import RULES
-from pca_widgets.core.rules import count_for_fraction, count_over, threshold
-from pca_widgets.text.phrases import counted, joined
-from pca_widgets.views.controls import Button, Select, Toggle
-from pca_widgets.views.marks import Bars, Line, Points, Rule, Segments
-from pca_widgets.views.pca.fit import Fit, K
-from pca_widgets.views.pca.options import one_view
-from pca_widgets.views.pca.tables import I, J
-from pca_widgets.views.scene import (
-    Axis,
-    Box,
-    Chart,
-    Grid,
-    Number,
-    Page,
-    Source,
-    Sum,
-    Trace,
-    formula,
-)
-from pca_widgets.views.values import (
+from pca_widgets.core.pca.options import RULES
+from pca_widgets.core.pca.rules import count_for_fraction, count_over, threshold
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.scene.controls import Button, Select, Toggle
+from pca_widgets.scene.expressions import (
     Value,
     among,
     choose,
@@ -38,7 +21,24 @@ from pca_widgets.views.values import (
     transpose,
     when,
 )
-from pca_widgets.views.words import decimals_short_of, percent
+from pca_widgets.scene.marks import Bars, Line, Points, Rule, Segments
+from pca_widgets.scene.panels import (
+    Axis,
+    Box,
+    Chart,
+    Grid,
+    Number,
+    Page,
+    Source,
+    Sum,
+    Trace,
+    formula,
+)
+from pca_widgets.text.numbers import decimals_short_of, percent
+from pca_widgets.text.phrases import counted, joined
+from pca_widgets.views.pca.matrices import K, Matrices
+from pca_widgets.views.pca.options import one_view
+from pca_widgets.views.pca.tables import I, J
 
 _RULE_STYLES = {
     "kaiser": ("Kaiser", "second", "solid"),
@@ -53,7 +53,7 @@ def component_axis(count: int, label: str = "component") -> Axis:
     return Axis(label, (0.4, count + 0.6), scale="count")
 
 
-def bars_of(fit: Fit) -> dict[str, Floats]:
+def bars_of(fit: Matrices) -> dict[str, Floats]:
     """What each rule asks of the eigenvalues. Parallel analysis of large data waits to be asked."""
     bars = {rule: threshold(fit.result, rule) for rule in RULES if rule != "parallel"}
     if fit.sample.small or fit.state["parallel"]:
@@ -61,7 +61,7 @@ def bars_of(fit: Fit) -> dict[str, Floats]:
     return bars
 
 
-def _intervals(fit: Fit) -> tuple[Floats, Floats] | None:
+def _intervals(fit: Matrices) -> tuple[Floats, Floats] | None:
     if not fit.state["intervals"]:
         return None
     found = fit.sample.bootstrap
@@ -69,7 +69,7 @@ def _intervals(fit: Fit) -> tuple[Floats, Floats] | None:
     return found.eigenvalues_low * ratio, found.eigenvalues_high * ratio
 
 
-def scree(fit: Fit, bars: dict[str, Floats] | None = None) -> Chart:
+def scree(fit: Matrices, bars: dict[str, Floats] | None = None) -> Chart:
     """The eigenvalues as bars, with the rules' lines if they are given."""
     values, at = fit.result.eigenvalues, np.arange(1, fit.m + 1)
     names = {} if bars else {"name": "kept", "rest_name": "discarded"}
@@ -95,7 +95,7 @@ def scree(fit: Fit, bars: dict[str, Floats] | None = None) -> Chart:
     return Chart(title, component_axis(shown), y, marks, sets="n_components")
 
 
-def _kept_of(fit: Fit, chosen: Value, **style: Value) -> Value:
+def _kept_of(fit: Matrices, chosen: Value, **style: Value) -> Value:
     """How much of some rows' squared distance from the mean the first components keep."""
     count, rows = fit.sample.scored, len(fit.sample.drawn)
     mask = among(fit.ids, chosen)
@@ -107,7 +107,7 @@ def _kept_of(fit: Fit, chosen: Value, **style: Value) -> Value:
     return when(given(chosen), Line(np.arange(1, count + 1), running / pick(total, 0), **style))
 
 
-def cumulative(fit: Fit) -> Chart:
+def cumulative(fit: Matrices) -> Chart:
     """The share of the variance that k components keep."""
     target = choose({one: f"{one * 100:g}% target" for one in fit.targets}, TARGET)
     marks = [
@@ -124,7 +124,7 @@ def cumulative(fit: Fit) -> Chart:
     return Chart("Cumulative share", x, y, marks, sets="n_components")
 
 
-def _shares(fit: Fit) -> Grid:
+def _shares(fit: Matrices) -> Grid:
     values, total = fit.result.eigenvalues, fit.result.eigenvalues.sum()
     numbers = np.column_stack([values, fit.result.variance_ratio, fit.cumulative])
     spec = f".{max(2, decimals_short_of(fit.cumulative, fit.targets).max())}%"
@@ -165,7 +165,7 @@ def _shares(fit: Fit) -> Grid:
     return replace(grid, trace=later(traces))
 
 
-def _sentences(fit: Fit) -> list[str]:
+def _sentences(fit: Matrices) -> list[str]:
     shares, lines = fit.result.variance_ratio, []
     for k in range(1, fit.m + 1):
         if k >= fit.result.rank:
@@ -184,7 +184,7 @@ def _sentences(fit: Fit) -> list[str]:
     return lines
 
 
-def choose_stage(fit: Fit, code: str) -> Value:
+def choose_stage(fit: Matrices, code: str) -> Value:
     """The scree plot, the cumulative curve and the rules."""
     values, targets = fit.result.eigenvalues, fit.targets
     counts = {one: count_for_fraction(values, one) for one in targets}

@@ -4,28 +4,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_widgets.core.code.pca import svd_lines
+from pca_widgets.codegen.pca import svd_lines
+from pca_widgets.scene.colors import DIVERGING
+from pca_widgets.scene.expressions import Value, control, given, join, later, pick, when
+from pca_widgets.scene.marks import Cells
+from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Number, Page, Trace, formula
+from pca_widgets.text.numbers import fixed, number, percent
 from pca_widgets.text.phrases import joined
-from pca_widgets.views.colors import DIVERGING
-from pca_widgets.views.marks import Cells
 from pca_widgets.views.pca import clouds
-from pca_widgets.views.pca.fit import Fit
+from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import I, Tables
-from pca_widgets.views.scene import Axis, Box, Chart, Grid, Number, Page, Trace, formula
-from pca_widgets.views.values import Value, control, given, join, later, pick, when
-from pca_widgets.views.words import fixed, number, percent
 
 #: Up to this many features the table itself is the heat map, and the ellipse comes first.
 _FEW_FEATURES = 6
 
 
-def _divisor(fit: Fit) -> str:
+def _divisor(fit: Matrices) -> str:
     return "n" if fit.result.divisor == fit.n else "n - 1"
 
 
-def heat_map(fit: Fit) -> Chart:
+def heat_map(fit: Matrices) -> Chart:
     """The covariance as colours."""
     names, reach = fit.block_names, float(np.diag(fit.covariance).max())
     spec = fixed(reach) if np.median(np.diag(fit.covariance)) > reach / 100 else ".2g"
@@ -37,7 +37,7 @@ def heat_map(fit: Fit) -> Chart:
     return Chart(f"Covariance{part}", side, side, [cells])
 
 
-def _about_covariance(fit: Fit) -> str:
+def _about_covariance(fit: Matrices) -> str:
     diagonal = "The diagonal holds each feature's variance"
     if fit.result.standardize:
         one = fit.result.scale_divisor / fit.result.divisor
@@ -59,7 +59,7 @@ def _about_covariance(fit: Fit) -> str:
     return f"{diagonal}. Most closely tied are {pair}: they {how}, with r = {number(r, '.2f')}."
 
 
-def covariance_stage(fit: Fit, tables: Tables, code: str) -> Value:
+def covariance_stage(fit: Matrices, tables: Tables, code: str) -> Value:
     """How the features vary together."""
     few = fit.p <= _FEW_FEATURES
     numbers = Box(
@@ -80,7 +80,7 @@ def covariance_stage(fit: Fit, tables: Tables, code: str) -> Value:
     )
 
 
-def made_of(fit: Fit, component: int) -> str:
+def made_of(fit: Matrices, component: int) -> str:
     """The few features that make up most of an axis, in words that hold for either sign."""
     weights = fit.result.eigenvectors[:, component] ** 2
     order = np.argsort(-weights.round(12), kind="stable")
@@ -93,7 +93,7 @@ def made_of(fit: Fit, component: int) -> str:
     return f"a mix of many features, led by {joined(names[:2])}"
 
 
-def _about_axes(fit: Fit) -> str:
+def _about_axes(fit: Matrices) -> str:
     shares = fit.result.variance_ratio
     if fit.sample.table.image_shape:
         return (
@@ -106,7 +106,7 @@ def _about_axes(fit: Fit) -> str:
     return f"{first} PC2, at right angles to it, carries {percent(shares[1])}, {made_of(fit, 1)}."
 
 
-def _from_svd(fit: Fit, tables: Tables) -> Box:
+def _from_svd(fit: Matrices, tables: Tables) -> Box:
     """The SVD's numbers beside the eigenproblem's. They are computed anew where that is quick."""
     result, sample = fit.result, fit.sample
     singular, vectors = result.singular_values, fit.vectors
@@ -136,7 +136,7 @@ def _from_svd(fit: Fit, tables: Tables) -> Box:
     return Box("column", [spectrum, axes])
 
 
-def eigen_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def eigen_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """The directions that C only stretches."""
     matrix = tables.covariance if fit.p <= 5 else None
     numbers = Box("column", [tables.eigenvalues, tables.eigenvectors, matrix], [0, 1, 1])

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pca_widgets.views.controls import Select
-from pca_widgets.views.values import Value, choose, control
+from pca_widgets.scene.controls import Select
+from pca_widgets.scene.expressions import Value, choose, control
 
 #: Each stage's views.
 VIEWS = {

@@ -4,12 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from pca_widgets.views.colors import DIVERGING, GREYS
-from pca_widgets.views.pca.fit import Fit, K
+from pca_widgets.scene.colors import DIVERGING, GREYS
+from pca_widgets.scene.expressions import (
+    Value,
+    choose,
+    control,
+    head,
+    join,
+    later,
+    pick,
+    product,
+    stack,
+)
+from pca_widgets.scene.panels import Box, Gallery
+from pca_widgets.text.numbers import percent
+from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.scene import Box, Gallery
-from pca_widgets.views.values import Value, choose, control, head, join, later, pick, product, stack
-from pca_widgets.views.words import percent
 
 #: A thumbnail of a row that is not in the tables is made from so many components, as bytes.
 _SKETCH, _SKETCH_BYTES = 40, 1_700_000
@@ -19,7 +29,7 @@ _SIDE_BY_SIDE = 6
 class Pictures:
     """The galleries of one fit."""
 
-    def __init__(self, fit: Fit, tables: Tables) -> None:
+    def __init__(self, fit: Matrices, tables: Tables) -> None:
         assert fit.sample.table.image_shape is not None
         self.fit, self.tables, self.shape = fit, tables, (1, *fit.sample.table.image_shape)
         self.ends = (float(fit.sheet_rows.min()), float(fit.sheet_rows.max()))

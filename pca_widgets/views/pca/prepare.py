@@ -3,25 +3,25 @@
 import numpy as np
 
 from pca_widgets.data.inputs import column_choices
+from pca_widgets.scene.controls import Button, Checklist, Select
+from pca_widgets.scene.expressions import Value, given, unsaved, when
+from pca_widgets.scene.marks import Bars
+from pca_widgets.scene.panels import Axis, Box, Chart, Notes, Page, formula
 from pca_widgets.text.notes import of_kind, shareable
+from pca_widgets.text.numbers import number, percent
 from pca_widgets.text.phrases import counted
-from pca_widgets.views.controls import Button, Checklist, Select
-from pca_widgets.views.marks import Bars
 from pca_widgets.views.opening import OPEN_FILE
 from pca_widgets.views.pca import clouds
-from pca_widgets.views.pca.fit import Fit
+from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import MISSING, on_screen, one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.scene import Axis, Box, Chart, Notes, Page, formula
-from pca_widgets.views.values import Value, given, unsaved, when
-from pca_widgets.views.words import number, percent
 
 _MOST_TICKED = 1000
 _MOST_BARS = 6
 
 
-def _refit_tools(fit: Fit) -> list[Value]:
+def _refit_tools(fit: Matrices) -> list[Value]:
     table = fit.sample.table
     features, labels = column_choices(table)
     tools: list[Value] = []
@@ -44,7 +44,7 @@ def _refit_tools(fit: Fit) -> list[Value]:
     return [*tools, OPEN_FILE]
 
 
-def _about_data(fit: Fit) -> str:
+def _about_data(fit: Matrices) -> str:
     result, names = fit.result, fit.result.feature_names
     size = f"{counted(fit.n, 'row')} of {counted(fit.p, 'feature')}"
     if shape := fit.sample.table.image_shape:
@@ -63,7 +63,7 @@ def _about_data(fit: Fit) -> str:
     return f"{size}, so each row is a point in {fit.p:,} dimensions. {spread}"
 
 
-def data_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def data_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """The table, a cloud or the pictures, and what was decided about the data."""
     lines = unsaved(
         *([*map(on_screen, some)] for some in (fit.result.notes, shareable(fit.result.notes)))
@@ -86,7 +86,7 @@ def data_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -
     return one_view({"pictures": pictures and page(pictures.samples(), []), "cloud": cloud})
 
 
-def _shares(fit: Fit) -> Chart:
+def _shares(fit: Matrices) -> Chart:
     """Each column's share of the total variance, with the smallest ones together."""
     shares = fit.result.variances / fit.result.variances.sum()
     order = np.argsort(-shares.round(12), kind="stable")
@@ -110,7 +110,7 @@ def _shares(fit: Fit) -> Chart:
     )
 
 
-def _about_centering(fit: Fit) -> str:
+def _about_centering(fit: Matrices) -> str:
     variances, names = fit.result.variances, fit.result.feature_names
     if fit.result.standardize:
         varying = int(np.count_nonzero(variances))
@@ -129,7 +129,7 @@ def _about_centering(fit: Fit) -> str:
     )
 
 
-def center_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def center_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """The cloud moving to the origin, and who holds the variance."""
     scaled = fit.result.standardize
     latex = r"z_{ij} = \frac{x_{ij} - \bar{x}_j}{s_j}" if scaled else r"z_{ij} = x_{ij} - \bar{x}_j"

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from pca_widgets.core.code.pca import READING_LINES
+from pca_widgets.codegen.pca import READING_LINES
+from pca_widgets.scene.controls import Find, Select, Toggle
+from pca_widgets.scene.expressions import Value, control, head, join, later, pick, unsaved, when
+from pca_widgets.scene.panels import Box, Page, formula
 from pca_widgets.text.phrases import counted
-from pca_widgets.views.controls import Find, Select, Toggle
 from pca_widgets.views.pca import scores
-from pca_widgets.views.pca.fit import Fit, K, another
+from pca_widgets.views.pca.interpretation import MOST_ARROWS, Interpretation
+from pca_widgets.views.pca.matrices import K, Matrices, another
 from pca_widgets.views.pca.options import TABLES, one_view
-from pca_widgets.views.pca.reading import MOST_ARROWS, Reading
 from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.scene import Box, Page, formula
-from pca_widgets.views.values import Value, control, head, join, later, pick, unsaved, when
 
 
-def color_menu(fit: Fit) -> Select:
+def color_menu(fit: Matrices) -> Select:
     """The menu of columns that can colour the points."""
     names, sent = fit.sample.color_names, fit.color_names
     return Select(
@@ -34,7 +34,7 @@ def _give_way(side: str) -> tuple[str, Value]:
     return other, later(when(chosen.equals(control(other)), another(chosen), control(other)))
 
 
-def _component_menus(fit: Fit, *labels: str) -> list[Value]:
+def _component_menus(fit: Matrices, *labels: str) -> list[Value]:
     numbers, sent = list(range(1, fit.m + 1)), [c + 1 for c in fit.scored]
     return [
         when(
@@ -54,9 +54,9 @@ def _component_menus(fit: Fit, *labels: str) -> list[Value]:
     ]
 
 
-def project_stage(fit: Fit, tables: Tables, code: str) -> Value:
+def project_stage(fit: Matrices, tables: Tables, code: str) -> Value:
     """The scores, and the views that explain them."""
-    reading, x = Reading(fit), fit.plane[0]
+    reading, x = Interpretation(fit), fit.plane[0]
     menus, find = _component_menus(fit, "Across", "Up"), Find("Find a row")
     sentences = [
         f"Each row is now {counted(k, 'score')} in place of {counted(fit.p, 'value')}: its "

@@ -4,22 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_widgets.core.code.pca import READING_LINES
-from pca_widgets.core.eigen import Floats
+from pca_widgets.codegen.pca import READING_LINES
 from pca_widgets.core.outliers import distances_by_count, limits
-from pca_widgets.text.phrases import counted
-from pca_widgets.views.arrays import FLOAT32_DIGITS, slim
-from pca_widgets.views.controls import Find
-from pca_widgets.views.marks import Coloring, Line, Points, Rule, Segments
-from pca_widgets.views.pca import clouds
-from pca_widgets.views.pca.choose import component_axis
-from pca_widgets.views.pca.fit import Fit, K
-from pca_widgets.views.pca.options import one_view
-from pca_widgets.views.pca.pictures import Pictures
-from pca_widgets.views.pca.project import color_menu
-from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.scene import Axis, Box, Chart, Grid, Page, formula
-from pca_widgets.views.values import (
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.scene.arrays import FLOAT32_DIGITS, slim
+from pca_widgets.scene.controls import Find
+from pca_widgets.scene.expressions import (
     Value,
     choose,
     constant,
@@ -31,12 +21,22 @@ from pca_widgets.views.values import (
     transpose,
     when,
 )
-from pca_widgets.views.words import number, percent
+from pca_widgets.scene.marks import Coloring, Line, Points, Rule, Segments
+from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Page, formula
+from pca_widgets.text.numbers import number, percent
+from pca_widgets.text.phrases import counted
+from pca_widgets.views.pca import clouds
+from pca_widgets.views.pca.choose import component_axis
+from pca_widgets.views.pca.matrices import K, Matrices
+from pca_widgets.views.pca.options import one_view
+from pca_widgets.views.pca.pictures import Pictures
+from pca_widgets.views.pca.project import color_menu
+from pca_widgets.views.pca.tables import Tables
 
 _MOST_SEGMENTS = 2000
 
 
-def errors(fit: Fit) -> Floats:
+def errors(fit: Matrices) -> Floats:
     """The root mean square of the residual's cells, in original units, for k = 1 to m."""
     result = fit.result
     squares = np.einsum("ij,ij,i->j", result.eigenvectors, result.eigenvectors, result.scale**2)
@@ -45,7 +45,7 @@ def errors(fit: Fit) -> Floats:
     return typical
 
 
-def error_curve(fit: Fit) -> Chart:
+def error_curve(fit: Matrices) -> Chart:
     """The error against k."""
     values = errors(fit)
     marks = [
@@ -56,7 +56,7 @@ def error_curve(fit: Fit) -> Chart:
     return Chart("Error of a cell, in original units", x, y, marks, sets="n_components")
 
 
-def compared(fit: Fit) -> Chart:
+def compared(fit: Matrices) -> Chart:
     """The rows of the tables and their reconstructions, in the plane of two features."""
     (x, y), complete = fit.pair, fit.sample.complete
     places = np.searchsorted(fit.sample.drawn, fit.sheet)
@@ -99,7 +99,7 @@ def compared(fit: Fit) -> Chart:
 class Distances:
     """Hotelling's T² and the residual of the drawn rows, for each k that is sent."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Matrices) -> None:
         self.fit, sample = fit, fit.sample
         count, gain = sample.scored, fit.factor**2
         values = sample.result.eigenvalues[:count] * (sample.result.divisor / fit.result.divisor)
@@ -159,7 +159,7 @@ def _from_zero(*values: Value) -> Value:
     return stack(-0.03, 1.07) * when(top <= 0, 1, top)
 
 
-def reconstruct_stage(fit: Fit, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def reconstruct_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
     """Original beside reconstruction, the error, and the rows that fit worst."""
     sentences = [
         f"{counted(k, 'component')} rebuild{'s' * (k == 1)} the data exactly."

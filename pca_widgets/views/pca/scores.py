@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from pca_widgets.core.ellipses import FEWEST_ROWS, LEVEL
-from pca_widgets.views.arrays import padded, slim
-from pca_widgets.views.marks import Coloring, Ellipses
+from pca_widgets.core.pca.ellipses import FEWEST_ROWS, LEVEL
+from pca_widgets.scene.arrays import padded, slim
+from pca_widgets.scene.expressions import Value, choose, constant, control, pick, span, when
+from pca_widgets.scene.marks import Coloring, Ellipses
+from pca_widgets.scene.panels import Axis, Chart, Multiples
 from pca_widgets.views.pca import clouds
-from pca_widgets.views.pca.fit import Fit, K
-from pca_widgets.views.scene import Axis, Chart, Multiples
-from pca_widgets.views.values import Value, choose, constant, control, pick, span, when
+from pca_widgets.views.pca.matrices import K, Matrices
 
 #: The most covariances of groups that are sent.
 _MOST_MOMENTS = 60_000
@@ -20,13 +20,15 @@ _MOST_UNEQUAL = 8
 _NO_ELLIPSES = [None, 0, 0]
 
 
-def score_axis(fit: Fit, component: Value) -> Axis:
+def score_axis(fit: Matrices, component: Value) -> Axis:
     """A component's axis, wide enough for its scores."""
     limits = pick(fit.score_limits, fit.slot(component)) * fit.stretch(component)
     return Axis(pick(fit.axis_names, component), limits)
 
 
-def score_points(fit: Fit, x: Value, y: Value, scale: tuple[Value, Value] = (1, 1)) -> list[Value]:
+def score_points(
+    fit: Matrices, x: Value, y: Value, scale: tuple[Value, Value] = (1, 1)
+) -> list[Value]:
     """The rows and any new rows on two components, each divided by its ``scale``."""
     marks: list[Value] = [clouds.rows(fit, fit.score(x) / scale[0], fit.score(y) / scale[1])]
     if fit.new_scores is not None:
@@ -37,7 +39,7 @@ def score_points(fit: Fit, x: Value, y: Value, scale: tuple[Value, Value] = (1, 
     return marks
 
 
-def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
+def _ellipses(fit: Matrices, coloring: Coloring, x: Value, y: Value) -> Value:
     """The groups' ellipses, and how far they reach across and up."""
     if coloring.names is None:
         return _NO_ELLIPSES
@@ -67,7 +69,7 @@ def _ellipses(fit: Fit, coloring: Coloring, x: Value, y: Value) -> Value:
     return [mark, pick(ends, a) * sx, pick(ends, b) * sy]
 
 
-def _strip(fit: Fit) -> Chart:
+def _strip(fit: Matrices) -> Chart:
     """One component, with a lane for each group."""
     jitter = constant(fit.sample.jitter) / 400
 
@@ -87,7 +89,7 @@ def _strip(fit: Fit) -> Chart:
     )
 
 
-def scores(fit: Fit) -> Value:
+def scores(fit: Matrices) -> Value:
     """The scores on the two chosen components; a strip plot if only one is kept."""
     x, y = fit.plane
     by_color = fit.by_color(lambda coloring: _ellipses(fit, coloring, x, y), _NO_ELLIPSES)
@@ -112,7 +114,7 @@ def scores(fit: Fit) -> Value:
     return when(K <= 1, _strip(fit), plane)
 
 
-def pairs(fit: Fit) -> Multiples | None:
+def pairs(fit: Matrices) -> Multiples | None:
     """Every pair of the first few components."""
     count = min(fit.sample.scored, fit.result.rank, 4)
     if count < 3:

@@ -3,29 +3,29 @@
 from collections.abc import Callable
 from typing import Any
 
-from pca_widgets.core.code import numpy_steps
+from pca_widgets.codegen.pca import numpy_steps
 from pca_widgets.data.table import Table
+from pca_widgets.scene.controls import Button, Select, Slider, Toggle
+from pca_widgets.scene.expressions import State, Value, choose, control, join, pick, when
+from pca_widgets.scene.panels import Rows, Scene
 from pca_widgets.text.notes import of_kind
 from pca_widgets.text.phrases import counted, joined, listed
-from pca_widgets.views.controls import Button, Select, Slider, Toggle
 from pca_widgets.views.pca.choose import choose_stage
 from pca_widgets.views.pca.decompose import covariance_stage, eigen_stage
-from pca_widgets.views.pca.fit import Fit, K
+from pca_widgets.views.pca.excerpt import Excerpt
+from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pca.options import CONVENTIONS, STAGES
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.prepare import center_stage, data_stage
 from pca_widgets.views.pca.project import project_stage
 from pca_widgets.views.pca.reconstruct import reconstruct_stage
-from pca_widgets.views.pca.sample import Sample
 from pca_widgets.views.pca.tables import Tables
-from pca_widgets.views.scene import Rows, Scene
-from pca_widgets.views.values import State, Value, choose, control, join, pick, when
 
 #: With more rows than this, hovering gives a row's position in place of its name.
 _MOST_NAMES = 200_000
 
 
-def _stages(fit: Fit) -> dict[str, Any]:
+def _stages(fit: Matrices) -> dict[str, Any]:
     """All of a scene that depends on the fit."""
     tables, code = Tables(fit), numpy_steps(fit.result)
     pictures = Pictures(fit, tables) if fit.sample.table.image_shape else None
@@ -45,7 +45,7 @@ def _stages(fit: Fit) -> dict[str, Any]:
     return {"page": page, "readout": pick(readouts, K - 1), "thumbnail": thumbnail}
 
 
-def _about(fit: Fit) -> Value:
+def _about(fit: Matrices) -> Value:
     """Which data is shown, whether it is standardized, and how many rows are left out."""
     table = fit.sample.table
     name = table.name or listed(table.feature_names, 2)
@@ -62,7 +62,7 @@ def _about(fit: Fit) -> Value:
     )
 
 
-def _part(fit: Fit) -> str:
+def _part(fit: Matrices) -> str:
     """What is shown of data that is too large to send whole."""
     sample = fit.sample
     parts = [
@@ -75,7 +75,7 @@ def _part(fit: Fit) -> str:
     return " ".join([*filter(None, parts), f"The fit used all {whole}."]) if any(parts) else ""
 
 
-def _wants(fit: Fit) -> list[Value]:
+def _wants(fit: Matrices) -> list[Value]:
     """What makes the kernel build a new scene, though no panel would be missing without it."""
     asked = [
         choose({False: None, fit.state[name]: None}, control(name))
@@ -86,13 +86,13 @@ def _wants(fit: Fit) -> list[Value]:
     return [*asked, choose(dict.fromkeys([None, *fit.sheet_ids.tolist()]), control("row"))]
 
 
-def pca_scene(sample_for: Callable[[bool], Sample], state: State, new_rows: Table | None) -> Scene:
+def pca_scene(sample_for: Callable[[bool], Excerpt], state: State, new_rows: Table | None) -> Scene:
     """``sample_for(standardize)`` gives the data; a small table carries all six of its fits."""
     present = sample_for(state["standardize"])
     scalings = [False, True] if present.small else [state["standardize"]]
     conventions = list(CONVENTIONS) if present.small else [state["convention"]]
     fits = {
-        (scaled, name): Fit(
+        (scaled, name): Matrices(
             sample_for(scaled),
             sample_for(scaled).result.with_options(ddof=CONVENTIONS[name]),
             state,

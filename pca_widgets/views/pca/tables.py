@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pca_widgets.views.arrays import FLOAT32_DIGITS, is_slimmed
-from pca_widgets.views.pca.fit import Fit, K
-from pca_widgets.views.scene import Grid, Number, Source, Sum, Trace
-from pca_widgets.views.values import Value, control, head, join, later, pick, product
-from pca_widgets.views.words import as_typed, fixed, number
+from pca_widgets.scene.arrays import FLOAT32_DIGITS, is_slimmed
+from pca_widgets.scene.expressions import Value, control, head, join, later, pick, product
+from pca_widgets.scene.panels import Grid, Number, Source, Sum, Trace
+from pca_widgets.text.numbers import as_typed, fixed, number
+from pca_widgets.views.pca.matrices import K, Matrices
 
 I, J = control("i"), control("j")  # noqa: E741 - the traced cell's row and column
 
@@ -25,7 +25,7 @@ def _of(shown: int, count: int) -> str:
 class Tables:
     """The tables that more than one stage shows or traces to."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Matrices) -> None:
         self.fit, self.result, self.sample = fit, fit.result, fit.sample
         self.rows = fit.sample.row_names(fit.sheet)
         self.height = _of(len(fit.sheet), fit.n)

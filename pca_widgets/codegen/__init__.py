@@ -1,0 +1,1 @@
+"""Python source that repeats an analysis without this package."""

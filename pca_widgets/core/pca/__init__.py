@@ -1,0 +1,1 @@
+"""Principal component analysis: its options, its fit and its result."""

@@ -1,0 +1,80 @@
+"""Principal component analysis of anything that can be read as a table."""
+
+import warnings
+from typing import Any
+
+from pca_widgets.core.pca.options import Count, FitOptions, check_count
+from pca_widgets.core.pca.result import PCAResult
+from pca_widgets.core.pca.solve import solve
+from pca_widgets.data.inputs import as_table
+from pca_widgets.data.table import Table
+from pca_widgets.errors import MissingValuesWarning
+from pca_widgets.text.notes import of_kind
+
+
+def fit_pca(
+    data: Any,
+    *,
+    label: Any = None,
+    features: Any = None,
+    n_components: Count = None,
+    standardize: bool = False,
+    ddof: int | None = None,
+    missing: str = "drop",
+) -> PCAResult:
+    """Find every principal component of a table, exactly.
+
+    The result is the same on each run, and ``data`` is never changed.
+
+    Parameters
+    ----------
+    data : table of shape (n, p)
+        Nested lists, an array, a pandas or polars frame, a scikit-learn ``Bunch``, a `Table` or a
+        path; or a sparse matrix, a memory-mapped array, or a Dask array or frame.
+    label : str, int or sequence of n values, optional
+        The column that groups the rows, or one value for each row. It is not analysed. A Series is
+        aligned by its index.
+    features : sequence of str or int, optional
+        The columns to analyse; by default, all that hold measurements.
+    n_components : int, float or str, optional
+        How many components to keep: a count, a fraction of the variance to reach, or a rule
+        (``"kaiser"``, ``"broken-stick"``, ``"parallel"``). By default, all min(n, p).
+    standardize : bool, default False
+        Whether to divide each centered column by its standard deviation.
+    ddof : {None, 0, 1}, default None
+        None scales with divisor n and takes the covariance with n - 1, as scikit-learn's
+        ``StandardScaler`` and ``PCA`` do. 1 uses n - 1 for both, as R's ``prcomp`` does, and 0
+        uses n, as FactoMineR does.
+    missing : {"drop", "mean", "error"}, default "drop"
+        Leave out rows with missing features (with a warning), fill them in, or refuse them.
+
+    Returns
+    -------
+    PCAResult
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> result = pw.fit_pca([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]])
+    >>> result.eigenvalues.round(6)
+    array([50. , 12.5])
+    >>> result.components[0].round(6)
+    array([0.6, 0.8])
+    """
+    options = FitOptions(
+        n_components=n_components, standardize=standardize, ddof=ddof, missing=missing
+    )
+    table = as_table(data, label=label, features=features)
+    result = fit_table(table, options)
+    if result.n_samples < table.values.shape[0]:
+        *_, note = of_kind(result.table.notes, "rows_dropped")
+        advice = "Pass missing='mean' to fill them in instead."
+        warnings.warn(f"{note} {advice}", MissingValuesWarning, stacklevel=2)
+    return result
+
+
+def fit_table(table: Table, options: FitOptions) -> PCAResult:
+    """The fit that every interface makes. Rows that it drops are in the notes, with no warning."""
+    check_count(options.n_components, min(table.values.shape))
+    found = solve(table, options)
+    return PCAResult(found, len(found.eigenvalues)).with_components(options.n_components)

@@ -1,0 +1,293 @@
+"""The result of a PCA: its numbers, and what can be done with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pca_widgets.core.bootstrap import Bootstrap, bootstrap
+from pca_widgets.core.outliers import Outliers, outliers
+from pca_widgets.core.pca.fields import Fields
+from pca_widgets.core.pca.frames import field_frame, summary_frame
+from pca_widgets.core.pca.options import RULES, Count, check_count, is_whole
+from pca_widgets.core.pca.rules import count_for_fraction, count_for_rule
+from pca_widgets.core.pca.solve import open_source, solve_again
+from pca_widgets.data.matching import match_columns
+from pca_widgets.data.missing import resolve_missing
+from pca_widgets.linalg.blocks import floats
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.maps import new_row_projector
+from pca_widgets.linalg.memory import check_rows_fit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAResult(Fields):
+    """Every stage of a PCA of n rows and p features, with m = min(n, p) axes of which k are kept.
+
+    `fit_pca` makes it. It is frozen, its arrays are read-only, and the large ones are computed on
+    first use. Small data is copied. Large data is not: if it is edited after the fit, whatever
+    needs the rows again raises an error instead of mixing new rows with old axes.
+
+    Examples
+    --------
+    >>> import pca_widgets as pw
+    >>> result = pw.fit_pca([[16, 28], [4, 12], [14, 17], [6, 23], [10, 20]], n_components=1)
+    >>> result
+    PCAResult(5 rows x 2 features, 1 of 2 components, 80.0% of the variance)
+    >>> result.scores[:2].round(6)
+    array([[ 10.],
+           [-10.]])
+    """
+
+    def __repr__(self) -> str:
+        return (
+            f"PCAResult({self.n_samples:,} rows x {self.n_features:,} features, "
+            f"{'standardized, ' if self.standardize else ''}"
+            f"{self.n_components:,} of {len(self.eigenvalues):,} components, "
+            f"{self.variance_ratio[: self.n_components].sum():.1%} of the variance)"
+        )
+
+    def with_components(self, n_components: Count) -> PCAResult:
+        """The same fit, keeping another number of components.
+
+        Parameters
+        ----------
+        n_components : int, float, str or None
+            A count, a fraction of the variance to reach, a rule's name, or None for all.
+
+        Returns
+        -------
+        PCAResult
+        """
+        m = len(self.eigenvalues)
+        check_count(n_components, m)
+        if isinstance(n_components, str):
+            n_components = count_for_rule(self, n_components)
+        elif n_components is not None and not is_whole(n_components):
+            n_components = count_for_fraction(self.eigenvalues, n_components)
+        return PCAResult(self._decomposition, m if n_components is None else int(n_components))
+
+    def with_options(self, **changes: Any) -> PCAResult:
+        """The fit of the same rows under other options, with the same k.
+
+        Parameters
+        ----------
+        **changes
+            ``standardize``, ``ddof`` or both, as in `fit_pca`.
+
+        Returns
+        -------
+        PCAResult
+        """
+        if others := sorted(set(changes) - {"standardize", "ddof"}):
+            raise TypeError(
+                f"with_options changes standardize and ddof, not {others[0]}. Fit again."
+            )
+        options = replace(self._decomposition.options, **changes)
+        return PCAResult(solve_again(self._decomposition, options), self.n_components)
+
+    def with_signs(self, flips: Sequence[int]) -> PCAResult:
+        """The same fit with some axes turned around.
+
+        Parameters
+        ----------
+        flips : sequence of int
+            Their positions, with 0 for PC1.
+
+        Returns
+        -------
+        PCAResult
+        """
+        m = len(self.eigenvalues)
+        if not all(is_whole(i) and 0 <= i < m for i in flips):
+            raise ValueError(f"flips must hold positions from 0 to {m - 1}; got {flips!r}.")
+        signs = np.ones((m, 1))
+        signs[list(flips)] = -1
+        return PCAResult(
+            replace(self._decomposition, axes=self._decomposition.axes * signs), self.n_components
+        )
+
+    def aligned_to(self, other: PCAResult) -> PCAResult:
+        """The same fit with each axis pointing as another fit's does.
+
+        Parameters
+        ----------
+        other : PCAResult
+            The axes are compared on the features that the two share.
+
+        Returns
+        -------
+        PCAResult
+        """
+        theirs = {name: j for j, name in enumerate(other.feature_names)}
+        shared = [(i, theirs[name]) for i, name in enumerate(self.feature_names) if name in theirs]
+        here, there = np.array(shared, dtype=np.intp).reshape(-1, 2).T
+        m = min(len(self.eigenvalues), len(other.eigenvalues))
+        agreement = np.einsum(
+            "ij,ij->j", self.eigenvectors[here, :m], other.eigenvectors[there, :m]
+        )
+        return self.with_signs(np.flatnonzero(agreement < 0).tolist())
+
+    def transform(self, data: Any) -> Floats:
+        """Project new rows on the kept components.
+
+        No row is dropped. One with a missing value has NaN scores, unless the fit was told
+        ``missing="mean"`` (the gap counts as the fitted mean) or ``missing="error"``.
+
+        Parameters
+        ----------
+        data : table of shape (rows, p)
+            Its columns are matched by name where they have names; see :doc:`/howto/new-rows`.
+
+        Returns
+        -------
+        array of shape (rows, k)
+        """
+        table, missing = match_columns(data, self.table), self._decomposition.options.missing
+        source, weights = open_source(table.values), self._weights(self.n_components)
+        make = partial(new_row_projector, self.mean, weights, missing == "mean")
+        scores: Floats = source.map(make, (self.n_components,))
+        if not source.lazy and not np.isfinite(scores).all():
+            faulty = floats(source.take(np.flatnonzero(~np.isfinite(scores).all(axis=1))))
+            if missing == "error" or np.isinf(faulty).any():
+                resolve_missing(table, "error")  # Raises, and names the cell.
+        return scores
+
+    def reconstruct(self, k: int | None = None) -> Floats:
+        """The data as its first components describe it.
+
+        Parameters
+        ----------
+        k : int, optional
+            How many; by default, the kept ones.
+
+        Returns
+        -------
+        array of shape (n, p)
+            In original units.
+        """
+        k = self.n_components if k is None else k
+        if not self.lazy:
+            check_rows_fit(self.n_samples, self.n_features)
+        rebuilt = self.project(k) @ (self.eigenvectors[:, :k].T * self.scale)
+        rebuilt += self.mean
+        return rebuilt
+
+    def summary(self) -> pd.DataFrame:
+        """Each component's ``eigenvalue``, ``share`` and ``cumulative`` share of the variance.
+
+        Returns
+        -------
+        DataFrame of shape (m, 3)
+        """
+        return summary_frame(self)
+
+    def frame(self, name: str) -> pd.DataFrame:
+        """A field with its row and column names.
+
+        Parameters
+        ----------
+        name : str
+            Such as ``"scores"`` or ``"loadings"``.
+
+        Returns
+        -------
+        DataFrame of the field's shape
+            The data's rows keep a pandas frame's own index; else they have their names, or else
+            their positions.
+        """
+        return field_frame(self, name)
+
+    def outliers(self, k: int | None = None) -> Outliers:
+        """Each row's Hotelling's T² and residual, with their limits.
+
+        Parameters
+        ----------
+        k : int, optional
+            The number of components to measure against; by default, the kept ones.
+
+        Returns
+        -------
+        Outliers
+        """
+        return outliers(self, k)
+
+    def rules(self, seed: int = 0) -> dict[str, int]:
+        """How many components each rule would keep.
+
+        Parameters
+        ----------
+        seed : int, default 0
+            Seeds parallel analysis.
+
+        Returns
+        -------
+        dict of str to int
+
+        Examples
+        --------
+        >>> import pca_widgets as pw
+        >>> pw.fit_pca(pw.datasets.wine(), standardize=True).rules()
+        {'kaiser': 3, 'broken-stick': 2, 'parallel': 3}
+        """
+        return {rule: count_for_rule(self, rule, seed) for rule in RULES}
+
+    def bootstrap(
+        self, *, n_resamples: int = 1000, level: float = 0.95, seed: int = 0
+    ) -> Bootstrap:
+        """Intervals for the eigenvalues and loadings, from fits of rows drawn with replacement.
+
+        Parameters
+        ----------
+        n_resamples : int, default 1000
+        level : float, default 0.95
+            The share of the resamples that an interval holds.
+        seed : int, default 0
+
+        Returns
+        -------
+        Bootstrap
+        """
+        return bootstrap(self, n_resamples, level, seed)
+
+    def to_code(self, style: str = "numpy") -> str:
+        """A script that repeats this analysis without this package.
+
+        Parameters
+        ----------
+        style : {"numpy", "sklearn"}
+
+        Returns
+        -------
+        str
+        """
+        from pca_widgets.codegen.pca import script
+
+        return script(self, style)
+
+    def plot(self, kind: str = "scree", *, ax: Any = None, **options: Any) -> Any:
+        """Draw a matplotlib chart in the user's style, and return its ``Axes``.
+
+        Parameters
+        ----------
+        kind : str, default "scree"
+            ``"scree"``, ``"cumulative"``, ``"scores"``, ``"biplot"``, ``"circle"``,
+            ``"covariance"``, ``"loadings"``, ``"contributions"``, ``"outliers"``,
+            ``"reconstruction"`` or ``"error"``.
+        ax : matplotlib Axes, optional
+            By default, a new pyplot figure.
+        **options
+            ``title`` and ``n_components`` for any kind; :doc:`/howto/figures` lists the others.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
+        from pca_widgets.figures import plot_pca
+
+        return plot_pca(self, kind, ax=ax, **options)

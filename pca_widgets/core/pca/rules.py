@@ -1,0 +1,60 @@
+"""Rules for how many components to keep. Each sets a bar for every eigenvalue to clear."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.pca.fields import Fields
+from pca_widgets.core.pca.options import RULES
+from pca_widgets.core.pca.parallel_analysis import noise_eigenvalues
+
+
+def threshold(result: Fields, rule: str, seed: int = 0) -> NDArray[np.float64]:
+    """The value that each eigenvalue must exceed to be kept.
+
+    Parameters
+    ----------
+    result : Fields
+    rule : {"kaiser", "broken-stick", "parallel"}
+        The mean eigenvalue; the expected pieces of the total variance, broken at random; or the
+        95th percentile of the eigenvalues of unrelated features with the same variances.
+    seed : int
+        Seeds parallel analysis.
+
+    Returns
+    -------
+    array of shape (m,)
+    """
+    values = result.eigenvalues
+    m = len(values)
+    # A constant column is no dimension of the data, and centering takes one from the rows. Their
+    # eigenvalues are zero by construction, so they must not lower the bar.
+    pieces = min(result.n_samples - 1, int(np.count_nonzero(result.variances)))
+    mean = values.sum() / pieces
+    if rule == "kaiser":
+        return np.full(m, mean)
+    if rule == "broken-stick":
+        # The j-th longest of m pieces is expected to be (1/j + ... + 1/m) / m of the stick.
+        return np.pad(mean * np.cumsum(1 / np.arange(pieces, 0, -1))[::-1], (0, m - pieces))
+    if rule == "parallel":
+        return noise_eigenvalues(result, seed)
+    raise ValueError(f"There is no rule {rule!r}. Choose from {', '.join(map(repr, RULES))}.")
+
+
+def count_over(eigenvalues: NDArray[np.float64], bar: NDArray[np.float64]) -> int:
+    """How many eigenvalues clear a bar before the first that does not."""
+    # The margin keeps rounding from deciding about an eigenvalue that equals its bar.
+    clear = eigenvalues > bar * (1 + 1e-9)
+    return int(np.logical_and.accumulate(clear).sum())
+
+
+def count_for_rule(result: Fields, rule: str, seed: int = 0) -> int:
+    """The number of components that ``n_components=rule`` keeps, which is at least one."""
+    return max(1, count_over(result.eigenvalues, threshold(result, rule, seed)))
+
+
+def count_for_fraction(eigenvalues: NDArray[np.float64], fraction: float) -> int:
+    """The fewest components that reach this fraction of the variance, within rounding."""
+    if fraction == 1:
+        return int(np.count_nonzero(eigenvalues))
+    reached = np.cumsum(eigenvalues)
+    return int(np.searchsorted(reached, (fraction - 1e-12) * reached[-1])) + 1

@@ -1,0 +1,242 @@
+// Points: shapes for a few thousand, single pixels for a million.
+import { rowName } from "../runtime/format.js";
+import { shorten } from "../runtime/names.js";
+import { affine, among } from "../runtime/tensor.js";
+import { channels, paint, pixel } from "../runtime/theme.js";
+import { halo } from "./labels.js";
+
+const MOST_PATHS = 400;
+const MOST_SHAPES = 5000;
+/** More points than that are mixed in so many runs of rows, since memory is slow to read at random. */
+const RUNS = 610;
+/** Corners, turn and size of each group's shape, all of like area; no corners is a circle. */
+const SHAPES = [
+  [0, 0, 1],
+  [3, -Math.PI / 2, 1.5],
+  [4, Math.PI / 4, 1.25],
+  [4, 0, 1.25],
+  [3, Math.PI / 2, 1.5],
+];
+
+/** Adds group `group`'s shape to the path. @param {Canvas2D} ctx @param {number} group @param {number} x @param {number} y @param {number} radius */
+function shape(ctx, group, x, y, radius) {
+  const [corners, turn, size] = SHAPES[group % SHAPES.length];
+  if (!corners) {
+    ctx.moveTo(x + radius, y);
+    ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  for (let i = 0; i < corners; i++) {
+    const angle = turn + (2 * Math.PI * i) / corners;
+    const step = i ? "lineTo" : "moveTo";
+    ctx[step](x + radius * size * Math.cos(angle), y + radius * size * Math.sin(angle));
+  }
+  ctx.closePath();
+}
+
+/** @type {Map<number, number[]>} */
+const orders = new Map();
+
+/**
+ * 0 to `count` in the order of painting, as in `render/dots.py`. Steps of the golden ratio spread any
+ * stretch of rows evenly from bottom to top, so no group lies over another.
+ * @param {number} count
+ */
+function mixed(count) {
+  const depth = (/** @type {number} */ i) => (i * 0.6180339887498949) % 1;
+  const order = orders.get(count) ?? [...Array(count).keys()].sort((a, b) => depth(a) - depth(b));
+  orders.set(count, order);
+  return order;
+}
+
+/** 1 for each colour that is not hidden. @param {Coloring | null | undefined} coloring @param {App} app */
+export function visible(coloring, app) {
+  const hidden = app.store.get("hidden") ?? [];
+  const count = coloring?.palette.length ?? 1;
+  return Uint8Array.from({ length: count }, (_, i) => +!hidden.includes(coloring?.names?.[i]));
+}
+
+/** Makes the test of whether the row with an id is in a hidden group. @param {App} app @returns {(id: number) => boolean} */
+export function hiddenRow(app) {
+  if (!app.rows?.coloring || !app.store.get("hidden")?.length) return () => false;
+  /** @type {Coloring | null} */
+  const coloring = app.resolve(app.rows.coloring);
+  const [ids, shown] = [app.rows.ids.data, visible(coloring, app)];
+  return (id) => {
+    let [low, high] = [0, ids.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (ids[middle] < id) low = middle + 1;
+      else high = middle;
+    }
+    return ids[low] === id && !shown[coloring?.codes.data[low] ?? 0];
+  };
+}
+
+/** @type {WeakMap<object, {selection: Numbers, mask: Uint8Array}>} */
+const masks = new WeakMap();
+
+/** 1 for each id that is selected; null if nothing is. @param {Tensor | null | undefined} ids @param {App} app */
+export function selected(ids, app) {
+  const selection = app.store.get("selection");
+  if (!ids || !selection?.length) return null;
+  let known = masks.get(ids);
+  if (!known || known.selection !== selection) {
+    known = { selection, mask: among(ids.data, selection) };
+    masks.set(ids, known);
+  }
+  return known.mask;
+}
+
+/** Where a mark's points are, in pixels: `x[i] * kx + bx` and `y[i] * ky + by`. @param {Frame} frame @param {{x: Vector, y: Vector}} mark */
+export function located(frame, mark) {
+  const [[x, gx, cx], [y, gy, cy]] = [affine(mark.x), affine(mark.y)];
+  const [kx, ky] = [frame.x.slope * gx, frame.y.slope * gy];
+  return { x, y, kx, ky, bx: frame.x.to(cx), by: frame.y.to(cy) };
+}
+
+/** @param {Canvas2D} ctx @param {Points} mark @param {string} color @param {number} code @param {number} x @param {number} y @param {number} radius */
+export function drawSymbol(ctx, mark, color, code, x, y, radius) {
+  ctx.beginPath();
+  ctx.fillStyle = ctx.strokeStyle = color;
+  ctx.lineWidth = mark.symbol === "cross" ? 2 : 1.2;
+  if (mark.symbol === "cross") {
+    for (const side of [-radius, radius]) {
+      ctx.moveTo(x - radius, y - side);
+      ctx.lineTo(x + radius, y + side);
+    }
+  } else shape(ctx, mark.coloring?.names ? code : 0, x, y, radius);
+  if (mark.symbol === "ring" || mark.symbol === "cross") ctx.stroke();
+  else ctx.fill();
+}
+
+/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
+function drawShapes({ ctx, frame, app }, mark, colors, mask) {
+  const { x, y, kx, bx, ky, by } = located(frame, mark);
+  const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
+  const room = Math.min(1, Math.max(0.55, frame.height / 220));
+  const radius = mark.size ?? room * Math.max(1.9, Math.min(4.8, 7 - 1.55 * Math.log10(x.length)));
+  // Copying a ready picture to whole pixels is several times quicker than filling a path.
+  const ratio = ctx.getTransform().a;
+  const half = Math.ceil((radius * 1.5 + 1) * ratio);
+  const stamps = (x.length > MOST_PATHS ? colors : []).map((color, code) => {
+    const stamp = new OffscreenCanvas(2 * half, 2 * half);
+    const own = /** @type {Canvas2D} */ (stamp.getContext("2d"));
+    own.setTransform(ratio, 0, 0, ratio, half, half);
+    drawSymbol(own, mark, color, code, 0, 0, radius);
+    return stamp.transferToImageBitmap();
+  });
+  if (stamps.length) ctx.resetTransform();
+  for (const chosen of mask ? [0, 1] : [1]) {
+    ctx.globalAlpha = !chosen ? 0.16 : mask || x.length < 30 ? 1 : 0.78;
+    for (const i of codes ? mixed(x.length) : Array(x.length).keys()) {
+      const code = codes ? codes[i] : 0;
+      if (!shown[code] || (mask && mask[i] !== chosen)) continue;
+      const [px, py] = [kx * x[i] + bx, ky * y[i] + by];
+      if (!stamps.length) drawSymbol(ctx, mark, colors[code], code, px, py, radius);
+      else
+        ctx.drawImage(stamps[code], Math.round(px * ratio) - half, Math.round(py * ratio) - half);
+    }
+  }
+}
+
+const layer = new OffscreenCanvas(1, 1);
+let image = new ImageData(1, 1);
+
+/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
+function drawPixels({ ctx, frame, app }, mark, colors, mask) {
+  const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
+  if (image.width !== width || image.height !== height) {
+    image = new ImageData(width, height);
+    [layer.width, layer.height] = [width, height];
+  }
+  const shown = visible(mark.coloring, app);
+  /** @param {number} alpha */
+  const inks = (alpha) => Int32Array.from(colors, (c, i) => shown[i] && pixel(channels(c), alpha));
+  const at = located(frame, mark);
+  const shifted = { ...at, bx: at.bx - frame.left, by: at.by - frame.top };
+  const pixels = new Int32Array(image.data.buffer).fill(0);
+  const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
+  const count = mask ? app.store.get("selection").length : at.x.length;
+  const [strong, weak, wide] = [inks(215), inks(36), count <= 150_000];
+  const run = Math.ceil(at.x.length / RUNS);
+  for (const turn of mixed(RUNS)) {
+    const stop = Math.min(at.x.length, (turn + 1) * run);
+    plot(pixels, width, shifted, turn * run, stop, codes, strong, weak, mask, wide);
+  }
+  ctx.imageSmoothingEnabled = false;
+  layer.getContext("2d")?.putImageData(image, 0, 0);
+  ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
+  if (!mask || count > MOST_PATHS) return;
+  // A few selected pixels would be lost among the rest.
+  for (let i = mask.indexOf(1); i >= 0; i = mask.indexOf(1, i + 1)) {
+    const code = codes?.[i] ?? 0;
+    const [x, y] = [at.kx * at.x[i] + at.bx, at.ky * at.y[i] + at.by];
+    if (!shown[code]) continue;
+    drawSymbol(ctx, mark, colors[code], code, x, y, 4);
+    ctx.strokeStyle = app.theme.colors.ink;
+    ctx.stroke();
+  }
+}
+
+/**
+ * Sets a pixel, or with `wide` four, for each point. Those outside the mask are weak, and lie below.
+ * @param {Int32Array} pixels @param {number} width @param {ReturnType<typeof located>} where
+ * @param {number} start @param {number} stop the points to draw
+ * @param {Uint8Array | undefined} codes @param {Int32Array} strong @param {Int32Array} weak
+ * @param {Uint8Array | null} mask @param {boolean} wide
+ */
+function plot(
+  pixels,
+  width,
+  { x, y, kx, bx, ky, by },
+  start,
+  stop,
+  codes,
+  strong,
+  weak,
+  mask,
+  wide,
+) {
+  const right = width - 1;
+  const bottom = pixels.length / width - 1;
+  for (let i = start; i < stop; i++) {
+    const px = kx * x[i] + bx;
+    const py = ky * y[i] + by;
+    const code = codes === undefined ? 0 : codes[i];
+    const ink = strong[code];
+    if (ink === 0 || !(px >= 0 && px < right && py >= 0 && py < bottom)) continue;
+    const at = (py | 0) * width + (px | 0);
+    // With no branch on the mask, whose pattern no processor can predict.
+    const faded = mask === null ? 0 : mask[i] - 1;
+    const below = pixels[at] || weak[code];
+    pixels[at] = (ink & ~faded) | (below & faded);
+    if (wide && faded === 0) pixels[at + 1] = pixels[at + width] = pixels[at + width + 1] = ink;
+  }
+}
+
+/** @param {Pen} pen @param {Points} mark */
+export function drawPoints(pen, mark) {
+  const colors = (mark.coloring?.palette ?? [mark.color]).map((color) => paint(pen.theme, color));
+  const draw = affine(mark.x)[0].length > MOST_SHAPES ? drawPixels : drawShapes;
+  draw(pen, mark, colors, selected(mark.ids, pen.app));
+}
+
+/** Rings and names the picked row. @param {Pen} pen @param {Points} mark */
+export function drawPicked({ ctx, frame, theme, app }, mark) {
+  const id = app.store.get("row");
+  const place = id === null ? -1 : (mark.ids?.data.indexOf(id) ?? -1);
+  if (place < 0 || !visible(mark.coloring, app)[mark.coloring?.codes.data[place] ?? 0]) return;
+  const at = located(frame, mark);
+  const [x, y] = [at.kx * at.x[place] + at.bx, at.ky * at.y[place] + at.by];
+  ctx.beginPath();
+  ctx.arc(x, y, 8, 0, 2 * Math.PI);
+  ctx.lineWidth = 2;
+  ctx.strokeStyle = theme.colors.ink;
+  ctx.stroke();
+  if (mark.symbol === "ring" || frame.width < 150) return;
+  const name = shorten(ctx, rowName(app.rows, id), frame.width / 2 - 12);
+  const onRight = x + 12 + ctx.measureText(name).width > frame.left + frame.width;
+  ctx.textAlign = onRight ? "right" : "left";
+  const height = Math.max(y - 11, frame.top + 8);
+  halo(ctx, theme, name, x + (onRight ? -11 : 11), height, theme.colors.ink);
+}

@@ -1,0 +1,138 @@
+// Evaluates the expressions of `scene/expressions.py`.
+import { number } from "./format.js";
+import { multiplier } from "./product.js";
+import { among, arithmetic, flat, isTensor, slice, take, transpose } from "./tensor.js";
+
+/** The controls ask for a part of the data that this scene does not carry. */
+export class NotSent extends Error {}
+
+const PANELS = ["Chart", "Multiples", "Grid", "Gallery"];
+const ARITHMETIC = ["add", "sub", "mul", "div"];
+
+/** @param {Value} table @param {Value} index @param {number} axis */
+function pick(table, index, axis) {
+  if (typeof index === "object") {
+    if (isTensor(table)) return take(table, flat(index), axis);
+    return Array.from(flat(index), (position) => table[position]);
+  }
+  const at = Number(index);
+  if (!isTensor(table)) return table[at] ?? null;
+  if (at < 0 || at >= table.shape[axis]) return null;
+  if (table.shape.length === 1) return table.data[at];
+  return { data: slice(table, at, at + 1, axis).data, shape: table.shape.toSpliced(axis, 1) };
+}
+
+/** @type {Record<string, (...args: Value[]) => Value>} */
+const OPERATIONS = {
+  pick,
+  transpose,
+  le: (a, b) => a <= b,
+  eq: (a, b) => a === b,
+  within(count, most) {
+    if (count > most) throw new NotSent();
+    return count;
+  },
+  count(count) {
+    const data = new Int32Array(count);
+    for (let i = 0; i < count; i++) data[i] = i;
+    return { data, shape: [count] };
+  },
+  constant: (array) => array,
+  given: (value) => flat(value).length > 0,
+  span(...values) {
+    let [low, high] = [Infinity, -Infinity];
+    for (const numbers of values.map(flat)) {
+      for (let i = 0; i < numbers.length; i++) {
+        if (numbers[i] < low) low = numbers[i];
+        if (numbers[i] > high) high = numbers[i];
+      }
+    }
+    return [low, high];
+  },
+  head: (table, count, axis) =>
+    isTensor(table) ? slice(table, 0, count, axis) : table.slice(0, count),
+  stack: (...rows) => ({
+    data: Float64Array.from(rows.flatMap((row) => Array.from(flat(row)))),
+    shape: typeof rows[0] === "number" ? [rows.length] : [rows.length, flat(rows[0]).length],
+  }),
+  among: (ids, chosen) => ({ data: among(ids.data, flat(chosen)), shape: ids.shape }),
+  join: (...parts) => parts.join(""),
+  written: number,
+};
+
+/**
+ * Makes a `resolve` that remembers: a node whose inputs did not change gives the very same
+ * object again, which is how a panel knows that it need not be drawn.
+ * @param {(name: string) => Value} control @param {AbortSignal} signal
+ * @returns {App["resolve"]}
+ */
+export function resolver(control, signal) {
+  /** @type {WeakMap<object, {inputs: Value[], result: Value}>} */
+  const memory = new WeakMap();
+  /** @type {WeakMap<object, ReturnType<typeof multiplier>>} */
+  const products = new WeakMap();
+
+  /** @param {Value} node @param {Value[]} args @param {{inputs: Value[], result: Value}} [last] */
+  function apply(node, args, last) {
+    if (args.includes(null)) return null;
+    if (ARITHMETIC.includes(node.op)) {
+      const own = last && !last.inputs.includes(last.result) && !last.result?.plain;
+      return arithmetic(node.op, args[0], args[1], own ? last.result : undefined);
+    }
+    if (node.op !== "product") return OPERATIONS[node.op](...args);
+    const multiply = products.get(node) ?? multiplier(signal);
+    products.set(node, multiply);
+    return multiply(args[0], args[1], args[2], args[3]);
+  }
+
+  return (root, extra = {}) => {
+    const done = new Map();
+
+    /** @param {Value} node @returns {Value} */
+    function resolve(node) {
+      if (node === null || typeof node !== "object" || isTensor(node)) return node;
+      if (!done.has(node)) {
+        try {
+          done.set(node, evaluate(node));
+        } catch (error) {
+          if (!(error instanceof NotSent && PANELS.includes(node.kind))) throw error;
+          done.set(node, { kind: "Absent" });
+        }
+      }
+      return done.get(node);
+    }
+
+    /** @param {Value} node */
+    function evaluate(node) {
+      const { op, args } = node;
+      if (op === "control") return extra[args[0]] ?? control(args[0]);
+      if (op === "later") return args[0];
+      if (op === "unsaved") return control(args[0]) ?? resolve(args[1]);
+      if (op === "choose") {
+        // The default, if there is one, stands after the last key's value.
+        const place = args[0].indexOf(resolve(args[2]));
+        if (place < 0 && args[1].length === args[0].length) throw new NotSent();
+        return resolve(args[1].at(place));
+      }
+      if (op === "pick" && Array.isArray(args[0])) {
+        const index = resolve(args[1]);
+        if (index === null) return null;
+        if (typeof index !== "object") return resolve(pick(args[0], index, 0));
+      }
+      const inputs = Object.values(op ? args : node).map(resolve);
+      const last = memory.get(node);
+      if (last?.inputs.every((input, i) => Object.is(input, inputs[i]))) return last.result;
+      let result = inputs;
+      if (op) result = apply(node, inputs, last);
+      else if (!Array.isArray(node)) {
+        result = /** @type {Value} */ (
+          Object.fromEntries(Object.keys(node).map((key, i) => [key, inputs[i]]))
+        );
+      }
+      memory.set(node, { inputs, result });
+      return result;
+    }
+
+    return resolve(root);
+  };
+}

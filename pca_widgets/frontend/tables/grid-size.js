@@ -1,0 +1,66 @@
+// How much room a table's names and numbers need.
+import { held, lastPlace } from "../runtime/format.js";
+import { textFont, widthOf } from "../runtime/names.js";
+
+/** A row's height, in pixels. */
+export const ROW = 21;
+
+/** @type {WeakMap<Grid, number[]>} */
+const places = new WeakMap();
+
+/** The power of ten of the last digit that a column holds. @param {Grid} grid @param {number} j */
+export function placeOf(grid, j) {
+  const { digits, reach, values, columns } = grid;
+  if (!digits) return -Infinity;
+  if (reach) return lastPlace(digits, reach.data[j]);
+  const known = places.get(grid) ?? [];
+  if (known[j] === undefined) {
+    const { data } = values;
+    let largest = 0;
+    for (let at = j; at < data.length; at += columns.length) {
+      if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
+    }
+    known[j] = lastPlace(digits, largest);
+    places.set(grid, known);
+  }
+  return known[j];
+}
+
+/** @param {Grid} grid @param {number} i @param {number} j */
+export function textOf(grid, i, j) {
+  const { values, columns, format } = grid;
+  const spec = typeof format === "string" ? format : format[j];
+  return held(values.data[i * columns.length + j], spec, placeOf(grid, j));
+}
+
+/** The width of the widest, judged by the few longest. @param {string} font @param {string[]} texts */
+function widestIn(font, texts) {
+  const some = texts.length > 400 ? [...texts.slice(0, 200), ...texts.slice(-200)] : texts;
+  const longest = some.toSorted((a, b) => b.length - a.length).slice(0, 6);
+  return Math.ceil(Math.max(0, ...longest.map((text) => widthOf(font, text))));
+}
+
+/** The widths of the names, of the tags among them and of a column, and the header's height. @param {Grid} grid @param {Theme} theme */
+export function measure(grid, theme) {
+  const { rows, columns, tags, flips, values } = grid;
+  const widest = widestIn.bind(null, textFont(theme));
+  // Some cells from all over, and the first row, which has one of each column.
+  const step = Math.ceil(values.data.length / 120);
+  const sample = columns.slice(0, 40).map((_, j) => textOf(grid, 0, j));
+  for (let at = 0; at < values.data.length; at += step) {
+    sample.push(textOf(grid, Math.floor(at / columns.length), at % columns.length));
+  }
+  const numbers = widest(sample.map((text) => text.replace(/\d/g, "0"))) + 4;
+  const name = widest(columns) + (flips === "columns" ? 12 : 0);
+  const wraps = name > Math.max(numbers, 64);
+  const word = widest(columns.slice(0, 200).flatMap((text) => text.split(/(?<=[\s_])/)));
+  const header = wraps ? Math.min(Math.max(word, name * 0.62), 76) : name;
+  const names = Math.min(widest(rows) * 1.08, 116) + (flips === "rows" ? 12 : 0);
+  const tag = tags ? Math.min(widest(tags), 62) + 10 : 0;
+  return {
+    side: Math.ceil(names + tag + 13),
+    tag,
+    column: Math.ceil(Math.max(numbers, header) + 9),
+    top: wraps ? 33 : ROW + 1,
+  };
+}

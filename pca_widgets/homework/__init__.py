@@ -1,0 +1,1 @@
+"""Exercises to work by hand, their solutions, and the checker."""

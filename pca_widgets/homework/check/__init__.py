@@ -1,0 +1,1 @@
+"""The checker of PCA that was worked by hand."""

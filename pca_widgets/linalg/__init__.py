@@ -1,0 +1,1 @@
+"""Moments and solvers over rows that are read a block at a time."""

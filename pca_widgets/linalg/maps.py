@@ -1,0 +1,65 @@
+"""What is computed from each row, as functions that a `RowSource` applies block by block."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.linalg.blocks import Shifter, floats, is_thin
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.linalg.rows import RowFunction
+
+
+def centerer(mean: Floats, scale: Floats) -> RowFunction:
+    """``(rows - mean) / scale``."""
+    shift = Shifter(mean)
+    return lambda block: shift(block) / scale
+
+
+def projector(mean: Floats, weights: Floats) -> RowFunction:
+    """``(rows - mean) @ weights``, reading only the columns with a weight if those are few."""
+    used = np.flatnonzero(weights.any(axis=1))
+    few = 0 < len(used) < len(mean) / 4
+    if few:
+        mean, weights = mean[used], weights[used]
+    shift = Shifter(mean)
+
+    def project(block: Any) -> Floats:
+        block = block[:, used] if few else block
+        if is_thin(block):
+            return floats(block @ weights - mean @ weights)
+        return floats(np.dot(shift(block), weights))
+
+    return project
+
+
+def new_row_projector(mean: Floats, weights: Floats, fill: bool) -> RowFunction:
+    """As `projector`, for rows that may have gaps; ``fill`` counts a gap as its column's mean."""
+    project = projector(mean, weights)
+
+    def project_new(block: Any) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores = project(block)
+            if fill and (gaps := np.flatnonzero(np.isnan(scores).any(axis=1))).size:
+                rows = floats(block[gaps])
+                scores[gaps] = project(np.where(np.isnan(rows), mean, rows))
+        return scores
+
+    return project_new
+
+
+def squarer(mean: Floats, scale: Floats) -> RowFunction:
+    """The squared length of each row of ``(rows - mean) / scale``."""
+    shift, weights = Shifter(mean), scale**-2.0
+
+    def square(block: Any) -> Floats:
+        centered = shift(block)
+        centered *= centered
+        return floats(np.dot(centered, weights))
+
+    return square
+
+
+def picker(columns: NDArray[np.intp]) -> RowFunction:
+    """``rows[:, columns]``."""
+    return lambda block: floats(block[:, columns])

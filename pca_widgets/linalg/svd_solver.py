@@ -1,0 +1,134 @@
+"""Singular values through the eigenvectors of A Aᵀ, with the digits that this loses put back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_widgets.linalg.eigen import Floats, leading_signs
+from pca_widgets.linalg.svd_gram import gram_eigh
+from pca_widgets.linalg.threads import one_blas_thread, thread_pool
+
+DIRECT = 64
+"""Up to this many rows, LAPACK's own SVD is quick enough."""
+
+THREADED_CELLS = 2**17
+"""Up to this many numbers in all channels together, threads only add delay."""
+
+NINE_DIGITS = 3e-7
+"""The root of an eigenvalue keeps nine digits down to this share of the eigenproblem's size."""
+
+RESOLVED = 3e-10
+"""Below this share, eigenvectors too are more blurred by rounding than can be used."""
+
+APART = 3e-22
+"""So are they where the share, times its gap to the next, is below this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The SVD of one matrix, short of its last step.
+
+    ``matrix`` (m, n) is turned on its side if it was ``tall``, so that m <= n. ``basis`` (m, m)
+    holds the singular vectors of the shorter side in rows, which ``order`` sorts to match
+    ``values`` (m,).
+    """
+
+    values: Floats
+    basis: Floats
+    order: list[int]
+    matrix: Floats
+    tall: bool
+
+    def vectors(self, k: int) -> tuple[Floats, Floats]:
+        """U (h, k) and Vᵀ (k, w)."""
+        short = self.basis[self.order[:k]]
+        long = unit_rows(short @ self.matrix)
+        ut, vt = (long, short) if self.tall else (short, long)
+        signs = leading_signs(vt)[:, None]
+        return (ut * signs).T, vt * signs
+
+
+def each_channel[Item, Out](
+    function: Callable[[Item], Out], channels: Sequence[Item], cells: int
+) -> list[Out]:
+    """Apply ``function`` to every channel, side by side where their ``cells`` repay threads."""
+    if len(channels) > 1 and cells > THREADED_CELLS:
+        with one_blas_thread() as cores:
+            if cores > 1:
+                # A thread each, even on two cores, where a queue would leave one idle at the end.
+                with thread_pool(len(channels)) as pool:
+                    return list(pool.map(function, channels))
+    return [function(channel) for channel in channels]
+
+
+def decompose(matrix: Floats) -> Split:
+    """The SVD of a finite matrix (h, w)."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    a = matrix.T if tall else matrix
+    # Scaling by a power of two changes no digit, and keeps the squares within range.
+    power = int(np.frexp(max(a.max(), -a.min()))[1])
+    power = power if abs(power) > 100 else 0
+    a = np.ldexp(a, -power) if power else a
+    # numpy.linalg.matrix_rank's tolerance, as a share of the largest singular value, which is at
+    # least the root mean square of them all.
+    rounding = a.shape[1] * np.finfo(np.float64).eps
+    values, basis = split(a, rounding * float(np.linalg.norm(a)) / np.sqrt(len(a)))
+    order = np.argsort(-values, kind="stable")
+    values[values <= rounding * values.max()] = 0
+    if power + np.frexp(values.max() * 2 * np.sqrt(len(a)))[1] > 1024:
+        raise ValueError("The matrix's norm is too large for floating point. Scale it down first.")
+    return Split(np.ldexp(values[order], power), basis, order.tolist(), a, tall)
+
+
+def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
+    """The singular values (m,), in no promised order, and Uᵀ (m, m) of a matrix (m, n), m <= n.
+
+    Singular values under ``floor`` are not told apart.
+    """
+    if len(a) <= DIRECT:
+        # LAPACK is quicker on the tall form.
+        _, values, basis = np.linalg.svd(a.T, full_matrices=False)
+        return values, basis
+    squares, basis, size = gram_eigh(a)
+    values = np.sqrt(np.abs(squares))
+    if values.max() <= floor:
+        return values, basis
+    shares = squares / size
+    exact = int((shares > NINE_DIGITS).sum())
+    clear = (shares > RESOLVED) & (shares * -np.diff(shares, append=0) > APART)
+    count = exact + int(np.logical_and.accumulate(clear[exact:]).sum())
+    # The length of a row of Uᵀ A is a singular value too. Its error is the square of the error in
+    # the vector, so it is far more exact than the root of a small eigenvalue.
+    rows = basis[exact:] @ a
+    values[exact:] = np.linalg.norm(rows, axis=1)
+    if count < len(a):
+        # Rounding leaves a trace of the long rows in the short ones, which would pass for singular
+        # values. Turn it out: this is a rotation, but for the cube of a tiny angle.
+        head, tail, rows = basis[:count], basis[count:], rows[count - exact :]
+        angle = rows @ a.T @ head.T / squares[:count]
+        trace = angle @ head
+        head += angle.T @ (tail - trace / 2)
+        tail -= trace + angle @ angle.T @ tail / 2
+        rows -= trace @ a
+        values[count:] = np.linalg.norm(rows, axis=1)
+        if np.linalg.norm(rows) > floor:
+            # On their own, the short rows are no longer small beside anything.
+            values[count:], turn = split(rows, floor)
+            tail[:] = turn @ tail
+    return values, basis
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set."""
+    sizes = np.linalg.norm(rows, axis=1)
+    if (sizes > 1e-6 * sizes.max(initial=0)).all():
+        unit: Floats = rows / sizes[:, None]
+        overlaps = np.tril(unit @ unit.T, -1)
+        # One step of Gram-Schmidt leaves the square of the overlaps.
+        if (np.linalg.norm(overlaps, axis=0) + np.linalg.norm(overlaps, axis=1) < 2e-7).all():
+            unit -= overlaps @ unit
+            return unit
+    # Householder's QR also supplies a direction for a row that is zero.
+    q, r = np.linalg.qr(rows.T)
+    return np.asarray((q * np.where(np.diag(r) < 0, -1.0, 1.0)).T)

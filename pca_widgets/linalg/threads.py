@@ -1,0 +1,89 @@
+"""Spread blocks of NumPy work over the cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+from pca_widgets.linalg.progress import progress
+
+BLAS_LIMIT = threading.Lock()
+"""Held by whoever may change BLAS's thread count, which in most builds is the whole process's.
+
+Two changes that overlap would each restore what the other had set.
+"""
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def thread_count() -> int:
+    """As many threads as BLAS may use, so that a limit set by the user or by joblib holds."""
+    counts = [library.num_threads for library in _blas().lib_controllers]
+    return int(min(counts or [os.cpu_count() or 1]))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Hold BLAS to one thread, and yield how many threads the caller may run in its place."""
+    if not BLAS_LIMIT.acquire(blocking=False):
+        yield 1
+        return
+    with ExitStack() as stack:
+        stack.callback(BLAS_LIMIT.release)
+        if (count := thread_count()) > 1:
+            limit = _blas().limit(limits=1)
+            # threadpoolctl ignores the request while another thread has a limit in force. There is
+            # then nothing to restore, and that thread's limit must not be put back after it ends.
+            if thread_count() == 1:
+                stack.enter_context(limit)
+            else:
+                count = 1
+        yield count
+
+
+def thread_pool(count: int) -> ThreadPoolExecutor:
+    """Threads for use inside `one_blas_thread`. With MKL or OpenMP, each needs its own limit."""
+    return ThreadPoolExecutor(count, initializer=lambda: _blas().limit(limits=1))
+
+
+def thread_each[Item, Out](
+    function: Callable[[Item], Out],
+    items: Sequence[Item],
+    receive: Callable[[Out], object],
+    description: str,
+    *,
+    threaded: bool = True,
+) -> None:
+    """Call ``receive(function(item))`` for each item in order, with ``function`` on threads.
+
+    BLAS is held to one thread meanwhile: the copies and casts around a product then run in
+    parallel too. A call made inside another, or with ``threaded=False``, runs as a plain loop.
+    Long work shows a progress bar with the description.
+    """
+    with ExitStack() as stack:
+        step = stack.enter_context(progress(len(items), description))
+        run: Callable[..., Any] = map
+        if threaded and len(items) > 1 and (count := stack.enter_context(one_blas_thread())) > 1:
+            pool = thread_pool(count)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            run = pool.map
+        for result in run(function, items):
+            receive(result)
+            step()
+
+
+def thread_map[Item, Out](
+    function: Callable[[Item], Out], items: Sequence[Item], description: str
+) -> list[Out]:
+    """``[function(item) for item in items]``, computed as in `thread_each`."""
+    results: list[Out] = []
+    thread_each(function, items, results.append, description)
+    return results

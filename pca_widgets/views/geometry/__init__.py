@@ -1,0 +1,1 @@
+"""What `GeometryWidget` shows."""

@@ -1,0 +1,255 @@
+"""Which rows, features and components of a fit go to the browser, and their arrays."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_widgets.core.bootstrap import Bootstrap
+from pca_widgets.core.pca.ellipses import prediction_ellipses
+from pca_widgets.core.pca.result import PCAResult
+from pca_widgets.core.pca.rules import threshold
+from pca_widgets.data.columns import Columns
+from pca_widgets.linalg.eigen import Floats
+from pca_widgets.scene.arrays import lossless, slim
+from pca_widgets.scene.colors import coloring
+from pca_widgets.scene.marks import Coloring
+from pca_widgets.text.notes import of_kind
+
+Index = NDArray[np.intp]
+
+#: Cells of data and scores. Up to the first, all six fits are sent; up to the second, every cell.
+_SMALL, _COMPLETE = 250_000, 600_000
+#: Beyond that: the cells of the rows in the tables, of the scores in the charts, and of the axes.
+_SHEET, _SCORES, _AXES = 80_000, 340_000, 700_000
+#: A wider table is shown through an excerpt of its features.
+_WIDEST, _EXCERPT = 800, 200
+#: A longer table is drawn through a sample of its rows.
+_LONGEST, _SAMPLED = 1_000_000, 100_000
+
+
+class Excerpt:
+    """The arrays of one fit. What is costly is computed once, however many scenes use it."""
+
+    def __init__(self, result: PCAResult) -> None:
+        self.result, self.table = result, result.table
+        self.n, self.p, self.m = result.n_samples, result.n_features, len(result.eigenvalues)
+        cells = self.n * (self.p + self.m)
+        self.complete = cells <= _COMPLETE and self.p <= _WIDEST
+        self.small = cells <= _SMALL and self.p <= 100 and not result.lazy
+        self.sampled = not self.complete and (result.lazy or self.n > _LONGEST)
+        self._columns: dict[int, tuple[NDArray[Any], float]] = {}
+        self._colorings: dict[str, Coloring] = {}
+        self._ellipses: dict[tuple[Any, ...], tuple[Floats, Floats]] = {}
+        self._scores = np.empty((0, 0))
+
+    @cached_property
+    def drawn(self) -> Index:
+        """The rows in the charts, as places among the fitted rows."""
+        if not self.sampled:
+            return np.arange(self.n)
+        count = min(self.n, _SAMPLED, max(100, 20_000_000 // self.p))
+        return np.sort(np.random.default_rng(0).choice(self.n, count, replace=False))
+
+    @cached_property
+    def ids(self) -> Index:
+        """The drawn rows' positions in the user's data."""
+        return self.positions(self.drawn)
+
+    def positions(self, rows: Index) -> Index:
+        """These fitted rows' positions in the user's data."""
+        return rows if self.table.positions is None else self.table.positions[rows]
+
+    def row_names(self, rows: Index) -> list[str]:
+        """What these fitted rows are called."""
+        if self.table.row_names is None:
+            return [f"row {position}" for position in self.positions(rows)]
+        return [str(name) for name in self.table.row_names[rows]]
+
+    @cached_property
+    def block(self) -> Index:
+        """The features in the covariance: all, or those with most weight on the first axes."""
+        if self.p <= _WIDEST:
+            return np.arange(self.p)
+        weight = self.result.eigenvectors[:, :3] ** 2 @ self.result.eigenvalues[:3]
+        return np.sort(np.argsort(-weight, kind="stable")[:_EXCERPT])
+
+    @cached_property
+    def block_names(self) -> list[str]:
+        """Their names."""
+        return [self.table.feature_names[j] for j in self.block]
+
+    @cached_property
+    def features(self) -> Index:
+        """The features in the other tables. A picture needs every pixel."""
+        return np.arange(self.p) if self.table.image_shape else self.block
+
+    @cached_property
+    def first_pair(self) -> list[str]:
+        """The two features with most weight on PC1, which show the most of it in a cloud."""
+        weight = np.abs(self.result.eigenvectors[self.block, 0]).round(9)
+        pair = self.block[np.argsort(-weight, kind="stable")[:2]] if self.p > 2 else self.block
+        return [self.table.feature_names[j] for j in pair[[0, -1]]]
+
+    def depth(self, k: int) -> int:
+        """How many axes to send for a slider at ``k``."""
+        step = max(8, _AXES // len(self.features))
+        return min(self.m, -(-k // step) * step)
+
+    @cached_property
+    def scored(self) -> int:
+        """How many components have every drawn row's score sent unasked."""
+        return min(self.depth(1), self.m if self.complete else max(3, _SCORES // len(self.drawn)))
+
+    def sheet(self, row: int | None) -> Index:
+        """The rows in the tables: all, or some from all over with the one at position ``row``."""
+        if self.complete:
+            return self.drawn
+        # Not the first so many, which in a sorted file would all be of one kind.
+        count = min(len(self.drawn), int(np.clip(_SHEET // len(self.features), 8, 500)))
+        spread = np.sort(np.random.default_rng(0).choice(self.drawn, count, replace=False))
+        rows = np.union1d(spread, self.gallery)
+        return (
+            rows if row is None else np.union1d(rows, np.searchsorted(self.result.positions, row))
+        )
+
+    @cached_property
+    def gallery(self) -> Index:
+        """Up to 24 rows to show as pictures, taking the groups in turn."""
+        if not self.table.image_shape:
+            return np.arange(0)
+        step = len(self.drawn) // 2000 + 1
+        head = self.drawn[::step]
+        groups = self.coloring(None).codes[::step] if self.colors_by_label else 0 * head
+        turn = np.empty(len(head), int)
+        for group in np.unique(groups):
+            turn[groups == group] = range((groups == group).sum())
+        return head[np.lexsort((groups, turn))[: int(np.clip(4 * _SHEET // self.p, 4, 24))]]
+
+    @cached_property
+    def _raw(self) -> Floats:
+        """The drawn rows, where they are few enough to copy."""
+        return self.result.rows(self.drawn)
+
+    def rows(self, rows: Index) -> Floats:
+        """Fitted rows, in original units."""
+        if (self.complete or self.sampled) and np.isin(rows, self.drawn).all():
+            return self._raw[np.searchsorted(self.drawn, rows)]
+        return self.result.rows(rows)
+
+    def project(self, rows: Floats, depth: int) -> Floats:
+        """Scores (rows, depth) of fitted rows that are given in original units."""
+        axes = self.result.eigenvectors[:, :depth] * (np.arange(depth) < self.result.rank)
+        scores: Floats = (rows - self.result.mean) / self.result.scale @ axes
+        return scores
+
+    def column(self, j: int) -> tuple[NDArray[Any], float]:
+        """A feature of the drawn rows as ``offsets`` and a ``base`` to add to them."""
+        if j not in self._columns:
+            copied = self.complete or self.sampled
+            values = self._raw[:, j] if copied else self.result.columns([j])[:, 0]
+            self._columns[j] = offsets_from(values)
+        return self._columns[j]
+
+    def scores(self, depth: int) -> Floats:
+        """The drawn rows' scores, with a row for each component: (depth, rows)."""
+        if len(self._scores) < depth:
+            copied = self.complete or self.sampled
+            scores = self.project(self._raw, depth) if copied else self.result.project(depth)
+            self._scores = np.ascontiguousarray(scores.T)
+        return self._scores[:depth]
+
+    @cached_property
+    def remainder(self) -> Floats | None:
+        """Each drawn row's squared length outside the `scored` components; None if it has none."""
+        if self.scored >= self.result.rank:
+            return None
+        if self.sampled:
+            lengths = (((self._raw - self.result.mean) / self.result.scale) ** 2).sum(axis=1)
+        else:
+            lengths = self.result.squared_norms()
+        scores = self.scores(self.scored)
+        remainder: Floats = np.maximum(lengths - np.einsum("ij,ij->j", scores, scores), 0)
+        return remainder
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether a value is missing in a column that is, or could be, a feature."""
+        columns = [one for one in self.table.extras.values() if isinstance(one, np.ndarray)]
+        return bool(of_kind(self.table.notes, "rows_dropped", "cells_filled")) or any(
+            column.dtype.kind == "f" and np.isnan(column).any() for column in columns
+        )
+
+    @property
+    def colors_by_label(self) -> bool:
+        """Whether the rows have labels."""
+        return self.table.labels is not None
+
+    @cached_property
+    def color_names(self) -> list[str]:
+        """The columns that can colour the points."""
+        label = [self.table.label_name or "label"] if self.colors_by_label else []
+        features = [] if self.table.image_shape else self.block_names
+        return [*label, *self.table.extras, *features]
+
+    def coloring(self, name: str | None) -> Coloring:
+        """The drawn rows' colours by a column; None is the label."""
+        name = name or self.color_names[0]
+        if name not in self._colorings:
+            self._colorings[name] = self._coloring(name)
+        return self._colorings[name]
+
+    def _coloring(self, name: str) -> Coloring:
+        """Colours are dealt out over all the rows, so that leaving some out changes none."""
+        table, rows = self.table, self.drawn
+        if table.whole is not None and table.whole.values.shape[0] > self.n:
+            table = table.whole
+            rows = (
+                self.ids if table.positions is None else np.searchsorted(table.positions, self.ids)
+            )
+        if name in table.feature_names and table is self.table:
+            offsets, base = self.column(table.feature_names.index(name))
+            return coloring(name, offsets + np.float64(base))
+        whole = coloring(name, Columns.of_table(table).column(name), table.categories.get(name, ()))
+        values = None if whole.values is None else whole.values[rows]
+        return replace(whole, codes=whole.codes[rows], values=values)
+
+    def group_ellipses(self, groups: Coloring, components: list[int]) -> tuple[Floats, Floats]:
+        """Each group's `prediction_ellipses` on some components."""
+        key = (groups.title, *components)
+        if key not in self._ellipses:
+            scores = self.scores(components[-1] + 1)[components]
+            centers, shapes = prediction_ellipses(scores, groups.codes, len(groups.names))
+            self._ellipses[key] = centers, slim(shapes)
+        return self._ellipses[key]
+
+    @cached_property
+    def jitter(self) -> NDArray[np.int8]:
+        """A number from -120 to 120 for each drawn row, to spread a strip plot."""
+        return np.random.default_rng(0).integers(-120, 121, len(self.drawn), dtype=np.int8)
+
+    @cached_property
+    def noise(self) -> Floats:
+        """The bar that parallel analysis sets, as shares of the total variance."""
+        return threshold(self.result, "parallel") / float(self.result.eigenvalues.sum())
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap:
+        """Intervals for the eigenvalues, and for the loadings of the first components."""
+        kept = self.result.with_components(min(self.scored, 10))
+        intervals: Bootstrap = kept.bootstrap(n_resamples=1000 if self.small else 200)
+        return intervals
+
+
+def offsets_from(values: Floats) -> tuple[NDArray[Any], float]:
+    """A column as small as it can be drawn from: itself and 0, or float32 offsets and a base.
+
+    Either way each value keeps seven digits, and a cloud far from the origin keeps its shape.
+    """
+    if (exact := lossless(values)) is not None:
+        return exact, 0.0
+    low, high = values.min(), values.max()
+    base = float(low) if high - low < min(abs(low), abs(high)) else 0.0
+    return slim(values - base), base

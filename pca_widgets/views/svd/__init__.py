@@ -1,0 +1,1 @@
+"""What `SVDWidget` and `SVDResult.plot` show."""

@@ -1,0 +1,1 @@
+"""What `SweepWidget` and `SweepResult.plot` show."""

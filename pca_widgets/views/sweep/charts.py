@@ -1,0 +1,267 @@
+"""What `SweepWidget` shows: accuracy against components, and what each count looks like."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_widgets.core.sweeps import Point
+from pca_widgets.core.sweeps.result import SweepResult
+from pca_widgets.scene.arrays import slim
+from pca_widgets.scene.colors import BLUES, GREYS, GROUPS, ramp
+from pca_widgets.scene.expressions import Value, choose, control, join, pick, product, when
+from pca_widgets.scene.marks import Cells, Line, Points, Rule
+from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Grid
+from pca_widgets.text.numbers import numbered
+from pca_widgets.text.phrases import counted
+
+K, MODEL, NEIGHBORS = control("n_components"), control("model"), control("n_neighbors")
+_MOST_CLASSES = 40
+_MOST_FOLDS = 10
+_SAMPLES = 10
+#: Steep at first, so that a few mistakes show beside a full diagonal.
+_SHADES = [ramp(BLUES, 101)[round(100 * (i / 64) ** 0.5)] for i in range(65)]
+
+
+def controls_at(result: SweepResult, point: Point | None) -> dict[str, Any]:
+    """The controls that pick a point; for None, the first that is planned."""
+    voted = max((p for p in result.points if p.n_neighbors), key=lambda p: p.mean, default=None)
+    neighbors = voted.n_neighbors if voted else next(iter(result.neighbors), None)
+    return {
+        "n_components": point.n_components if point else result.planned[0],
+        "model": point.model if point else result.models[0],
+        "n_neighbors": (point.n_neighbors if point else None) or neighbors,
+        "close_up": False,
+    }
+
+
+class SweepView:
+    """The panels for one sweep, finished or not.
+
+    ``stops`` adds counts that have no score. Without ``sliders``, their place is not marked.
+    """
+
+    def __init__(
+        self, result: SweepResult, stops: Iterable[int] = (), *, sliders: bool = True
+    ) -> None:
+        self.result, self.stops, self.sliders = result, sorted({*result.planned, *stops}), sliders
+        #: The points of each model and neighbour count, by ascending number of components.
+        self.curves: dict[tuple[str, int | None], list[Point]] = {
+            (model, count): [] for model in result.models for count in result.neighbors_of(model)
+        }
+        for point in result.points:
+            self.curves[point.model, point.n_neighbors].append(point)
+        self.kept = np.cumsum(result.pca.variance_ratio)[: self.stops[-1]]
+        self.colors = dict(zip(result.models, cycle(["accent", *GROUPS[2:]])))
+
+    def of_model(self, model: str, make: Callable[[list[Point]], Value]) -> Value:
+        """Something made from this model's curve at the Neighbors slider."""
+        made = {n: make(points) for (name, n), points in self.curves.items() if name == model}
+        return made[None] if None in made else choose(made, NEIGHBORS)
+
+    def of_curve(self, make: Callable[[list[Point]], Value]) -> Value:
+        """Something made from the curve that the controls pick."""
+        return choose({model: self.of_model(model, make) for model in self.result.models}, MODEL)
+
+    def of_point(self, make: Callable[[Point], Value], absent: Value = None) -> Value:
+        """Something made from the point that the controls pick, or ``absent`` without one."""
+        return self.of_curve(
+            lambda points: choose({point.n_components: make(point) for point in points}, K, absent)
+        )
+
+    def _components_axis(self) -> Axis:
+        low, high = self.stops[0], self.stops[-1]
+        room = max(0.4, (high - low) * 0.02) if high > low else 0.9
+        return Axis("components", (low - room, high + room), scale="count")
+
+    def _line(self, points: list[Point], along: str, name: str | None, *, band: Value) -> Value:
+        if not points:
+            return None
+        x = np.array([getattr(point, along) for point in points])
+        mean, std = np.array([(point.mean, point.std) for point in points]).T
+        model = points[0].model
+        low, high = when(band, mean - std), when(band, np.minimum(mean + std, 1))
+        return Line(x, mean, color=self.colors[model], dots=True, low=low, high=high, name=name)
+
+    def accuracy(self) -> Chart:
+        """Each model's curve; the chosen one has its spread and its baseline."""
+        result, several = self.result, len(self.result.models) > 1
+
+        def line(points: list[Point]) -> Value:
+            model = points[0].model if points else ""
+            name = model if several else "mean ± std of the folds"
+            return self._line(points, "n_components", name, band=MODEL.equals(model))
+
+        lines = [self.of_model(model, line) for model in result.models]
+        baselines = {_key(point): point.mean for point in result.baselines}
+        key = self.of_curve(lambda points: _key(points[0]) if points else "")
+        marks = [
+            Rule(x=K if self.sliders else None, color="faint", dash="solid"),
+            Rule(y=choose(baselines, key, None), name="no PCA"),
+            *lines,
+            *self._one_count(),
+            self.of_point(lambda point: self._marked(point, point.n_components)),
+        ]
+        if len(result.points) > 1:
+            marks += [
+                Points(point.n_components, point.mean, color=color, symbol=symbol, size=size,
+                       name=name, tips=[f"{name}: {point.setting}"])
+                for point, name, symbol, color, size in [
+                    (result.best, "best", "cross", "ink", 5.5),
+                    (result.fewest, "fewest within 1 SE", "ring", "ink", 8),
+                ]
+            ]  # fmt: skip
+        y = when(
+            control("close_up"), self._close_up(), _accuracy_axis(result.points, result.baselines)
+        )
+        title = f"Accuracy over {counted(result.n_folds, 'fold')}"
+        return Chart(title, self._components_axis(), y, marks, sets="n_components")
+
+    def _close_up(self) -> Axis:
+        """An axis for the points near each model's best."""
+        near = []
+        for model in self.result.models:
+            points = [point for point in self.result.points if point.model == model]
+            top = max((point.mean - max(2 * point.std, 0.02) for point in points), default=0)
+            near += [point for point in points if point.mean >= top]
+        return _accuracy_axis(near, self.result.baselines)
+
+    def _one_count(self) -> list[Value]:
+        """A band needs two counts, so a lone one shows its spread as a bar."""
+        if len(self.result.components) > 1:
+            return []
+
+        def bar(point: Point) -> Line:
+            ends = np.array([point.mean - point.std, min(point.mean + point.std, 1)])
+            return Line(np.full(2, point.n_components), ends, color=self.colors[point.model])
+
+        return [self.of_point(bar)]
+
+    def _marked(self, point: Point, x: int | None) -> Points | None:
+        dot = Points(x, point.mean, color="second", size=5, tips=[point.setting])
+        return dot if self.sliders else None
+
+    def variance(self) -> Chart:
+        """The share of the variance that the components keep."""
+        marks = [
+            Rule(x=K, color="faint", dash="solid"),
+            Line(np.arange(1, len(self.kept) + 1), self.kept, color="muted"),
+            Points(K, pick(self.kept, K - 1), color="second", size=5),
+        ]
+        y = Axis("variance kept", (0, 1.02), scale="percent")
+        return Chart("Cumulative variance", self._components_axis(), y, marks, sets="n_components")
+
+    def neighbors(self) -> Chart:
+        """The accuracy against the number of neighbours, at the Components slider."""
+        counts = self.result.neighbors
+        voters = [model for model in self.result.models if self.result.neighbors_of(model)[0]]
+        voter = choose({model: model for model in voters}, MODEL, voters[0])
+        lines, axes, dots = {}, {}, {}
+        for k in self.result.components:
+            for model in voters:
+                points = [p for p in self.result.points if (p.model, p.n_components) == (model, k)]
+                key = f"{model}/{k}"
+                lines[key] = self._line(points, "n_neighbors", None, band=True)
+                axes[key] = _accuracy_axis(points)
+                marked = {p.n_neighbors: self._marked(p, p.n_neighbors) for p in points}
+                dots[key] = choose(marked, NEIGHBORS, None)
+        at = join(voter, "/", K)
+        marks = [choose(lines, at, None), choose(dots, at, None)]
+        x = Axis("neighbors", (counts[0] - 0.4, counts[-1] + 0.4), scale="count")
+        y = choose(axes, at, _accuracy_axis([]))
+        return Chart(join("At ", self._count), x, y, marks, sets="n_neighbors")
+
+    @cached_property
+    def _count(self) -> Value:
+        return choose({k: counted(k, "component") for k in self.stops}, K, "")
+
+    def confusion(self) -> Chart:
+        """How often each class was taken for each, on rows that the model had not seen."""
+        result, classes = self.result, self.result.classes
+        shown = np.arange(len(classes))
+        title: Value = join("Confusion matrix, ", self._count)
+        if len(classes) > _MOST_CLASSES:
+            if result.points:
+                best = result.confusion()
+                mistakes = best.sum(axis=0) + best.sum(axis=1) - 2 * best.diagonal()
+                shown = np.argsort(-mistakes, kind="stable")
+            shown = np.sort(shown[:_MOST_CLASSES])
+            title = join(
+                f"The {len(shown)} most confused of {len(classes):,} classes, ", self._count
+            )
+        most = int(np.bincount(result.codes[result.tested]).max())
+
+        def counts(point: Point) -> NDArray[np.integer]:
+            return result.confusion(point)[np.ix_(shown, shown)].astype(np.min_scalar_type(most))
+
+        cells = Cells(self.of_point(counts), palette=_SHADES, ends=(0, most), format=".0f")
+        names, limits = [str(name) for name in classes[shown]], (0.5, len(shown) + 0.5)
+        x, y = (Axis(label, limits, names=names) for label in ("predicted", "true"))
+        title = when(self.of_point(lambda _: True, False), title, "Confusion matrix: no score yet")
+        return Chart(title, x, y, [cells], legend=len(shown) > 12)
+
+    def pictures(self) -> Box:
+        """Some rows, taking the classes in turn, above what the components keep of them."""
+        pca, codes, depth = self.result.pca, self.result.codes, self.stops[-1]
+        assert pca.table.image_shape is not None
+        turns = pd.Series(codes).groupby(codes).cumcount().to_numpy()
+        rows = np.lexsort((codes, turns))[:_SAMPLES]
+        originals = slim(pca.rows(rows))
+        axes = slim(pca.eigenvectors[:, :depth].T * pca.scale)
+        rebuilt = product(pca.project(depth, rows), axes, K) + pca.mean
+        shape, ends = (1, *pca.table.image_shape), (originals.min(), originals.max())
+        galleries = [
+            Gallery(title, values, shape, palette=GREYS, ends=ends, columns=_SAMPLES // 2)
+            for title, values in [("Originals", originals), (join("From ", self._count), rebuilt)]
+        ]
+        return Box("column", galleries)
+
+    def scores(self) -> Value:
+        """The chosen curve as numbers."""
+        folds = self.result.n_folds if self.result.n_folds <= _MOST_FOLDS else 0
+
+        def table(points: list[Point]) -> Grid | None:
+            if not points:
+                return None
+            counts = [point.n_components or 0 for point in points]
+            return Grid(
+                "scores",
+                join("Accuracy of ", MODEL),
+                np.array([[point.mean, point.std, *point.scores[:folds]] for point in points]),
+                [str(count) for count in counts],
+                ["mean", "std", *numbered("fold ", folds)],
+                format=".1%",
+                shape="a row for each count",
+                kept_rows=choose({k: sum(c <= k for c in counts) for k in self.stops}, K, None),
+            )
+
+        return self.of_curve(table)
+
+    def body(self) -> Box:
+        """The curves, above what the sliders pick."""
+        top: list[Value] = [self.accuracy(), self.variance()]
+        beside: list[Value] = []
+        if len(self.result.neighbors) > 1:
+            beside.append(self.neighbors())
+        if self.result.data.image_shape:
+            if beside:
+                top.append(beside.pop())
+            beside.append(self.pictures())
+        bottom = [self.confusion(), *(beside or [self.scores()])]
+        return Box("column", [Box("row", top, [3, 2, 2][: len(top)]), Box("row", bottom)])
+
+
+def _key(point: Point) -> str:
+    return f"{point.model}/{point.n_neighbors}"
+
+
+def _accuracy_axis(points: Iterable[Point], baselines: Iterable[Point] = ()) -> Axis:
+    ends = [point.mean + sign * point.std for point in points for sign in (-1, 1)]
+    ends += [point.mean for point in baselines]
+    low, high = max(min(ends, default=0), 0), min(max(ends, default=1), 1)
+    room = max((high - low) * 0.05, 0.002)
+    return Axis("accuracy", (low - room, high + room), scale="percent")

@@ -12,7 +12,7 @@ from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.svd import SVDResult
 from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.data.matching import match_columns
-from pca_widgets.render.figure import draw_panel
+from pca_widgets.render.figure import draw_panel, figure_size
 from pca_widgets.scene.expressions import State, Value, resolve
 from pca_widgets.views.pca import choose, decompose, reconstruct, scores
 from pca_widgets.views.pca.excerpt import Excerpt
@@ -67,7 +67,7 @@ def draw(panel: Value, state: State, ax: Axes | None, title: str | None = None) 
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.figure(layout="constrained").add_subplot()
+        ax = plt.figure(figsize=figure_size(resolved), layout="constrained").add_subplot()
     return draw_panel(resolved if title is None else replace(resolved, title=title), ax, state)
 
 

@@ -185,3 +185,9 @@ def test_every_mark_of_a_hidden_row_hides():
     segments, *points = ax.collections
     assert len(segments.get_segments()) == 100
     assert [len(one.get_offsets()) for one in points] == [100, 0, 100, 0]
+
+
+def test_a_new_figure_grows_to_name_its_bars():
+    ax = pw.fit_pca(mixed(80, 60)).plot("loadings")
+    plt.close(ax.figure)
+    assert [label.get_size() >= 7 for label in ax.get_yticklabels()] == [True] * 60

@@ -36,6 +36,24 @@ def draw_panel(panel: Chart | Gallery | Grid, ax: Axes, state: State) -> Axes:
     return ax
 
 
+def figure_size(panel: Chart | Gallery | Grid) -> tuple[float, float]:
+    """The style's size for a figure, made taller where a panel has many names down its side.
+
+    Parameters
+    ----------
+    panel : Chart, Gallery or Grid
+        Resolved.
+
+    Returns
+    -------
+    width, height : float
+        In inches.
+    """
+    width, height = mpl.rcParams["figure.figsize"]
+    count = len(panel.y.names or ()) if isinstance(panel, Chart) else 0
+    return width, max(height, 0.15 * count + 1 if count <= MOST_NAMED else 0)
+
+
 def draw_page(page: Page, figure: Figure, state: State, caption: str = "") -> Figure:
     """Draw a page's pictures; its tables too, if it opens with them."""
     tables = any(isinstance(leaf, Grid) for leaf in _leaves(page.body.panels[0]))

@@ -208,3 +208,21 @@ def test_on_a_phone_each_label_leads_to_its_own_arrow(open_widget):
         )
         led = np.hypot(*(leaders - tips[own]).T).min() < 0.01 and to_leaders.min() < 1.5
         assert led or to_tips[own] + 8 < np.delete(to_tips, own).min(), name
+
+
+def test_a_hidden_groups_rows_cannot_be_selected(open_widget):
+    page = open_widget(pw.PCAWidget(IRIS, selection=[0, 1, 60]))
+    page.get_by_role("button", name="setosa").click()
+    expect(page.get_by_role("button", name="1 selected")).to_be_visible()
+    cell(page, "X", 2, -1).click(modifiers=["Shift"])
+    expect(page.get_by_role("alert")).to_contain_text("hidden")
+    page.get_by_role("button", name="setosa").click()
+    expect(page.locator(".pw-chosen")).to_have_count(0)
+
+
+def test_a_residual_of_rounded_terms_is_saved_without_their_noise(open_widget):
+    page = open_widget(pw.PCAWidget(mixed(150, 145), n_components=145, stage="reconstruct"))
+    file = download(page, page.locator("[data-key=R]").get_by_label("Save this table"))
+    assert not pd.read_csv(file, index_col=0).to_numpy().any()
+    cell(page, "R", 0, 0).click()
+    assert page.locator(".pw-sums").inner_text().endswith(" = 0")

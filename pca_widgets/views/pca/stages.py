@@ -6,7 +6,7 @@ from typing import Any
 from pca_widgets.codegen.pca import numpy_steps
 from pca_widgets.data.table import Table
 from pca_widgets.scene.controls import Button, Select, Slider, Toggle
-from pca_widgets.scene.expressions import State, Value, choose, control, join, pick, when
+from pca_widgets.scene.expressions import State, Value, choose, control, join, later, pick, when
 from pca_widgets.scene.panels import Rows, Scene
 from pca_widgets.text.notes import of_kind
 from pca_widgets.text.phrases import counted, joined, listed
@@ -140,7 +140,10 @@ def pca_scene(sample_for: Callable[[bool], Excerpt], state: State, new_rows: Tab
             Button("Undo leaving out", action="undo", needs="left_out", kernel=True),
         ],
         rows=Rows(
-            fit.ids, present.row_names(present.drawn) if named else None, of_fit("thumbnail", None)
+            fit.ids,
+            present.row_names(present.drawn) if named else None,
+            of_fit("thumbnail", None),
+            later(fit.coloring),
         ),
         about=_about(fit),
         part=_part(fit),

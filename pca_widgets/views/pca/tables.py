@@ -14,8 +14,8 @@ from pca_widgets.views.pca.matrices import K, Matrices
 I, J = control("i"), control("j")  # noqa: E741 - the traced cell's row and column
 
 
-def _cell(matrix: Value, spec: Value = ".4g", *, operand: bool = False) -> Number:
-    return Number(pick(pick(matrix, I), J), spec, operand)
+def _cell(matrix: Value, spec: Value = ".4g", **more: Any) -> Number:
+    return Number(pick(pick(matrix, I), J), spec, **more)
 
 
 def _of(shown: int, count: int) -> str:
@@ -124,6 +124,7 @@ class Tables:
         fit, names = self.fit, self.fit.block_names
         places = np.searchsorted(self.sample.features, self.sample.block)
         a, b = pick(places, I), pick(places, J)
+        digits = FLOAT32_DIGITS if is_slimmed(fit.covariance.size) else None
         terms = Sum([pick(fit.centered, a, axis=1), pick(fit.centered, b, axis=1)], fit.n)
         lines = [
             [
@@ -134,7 +135,7 @@ class Tables:
                     ": multiply the two columns of Z row by row, add up, and divide",
                 )
             ],
-            ["(", terms, f") / {self.divisor} = ", _cell(fit.sent_covariance)],
+            ["(", terms, f") / {self.divisor} = ", _cell(fit.sent_covariance, digits=digits)],
         ]
         sources = [Source(self.centered, column=a), Source(self.centered, column=b)]
         side, variances = _of(len(names), fit.p), np.diag(fit.covariance)
@@ -143,7 +144,7 @@ class Tables:
             "C", "Covariance C", fit.sent_covariance, names, names, shape=f"{side} × {side}",
             format=fixed(variances.max(), 4) if even or len(names) > 30 else ".4g",
             corner=[self.start * (len(names) == fit.p)] * 2, heat=variances.max(),
-            digits=FLOAT32_DIGITS if is_slimmed(fit.covariance.size) else None,
+            digits=digits,
             trace=later(Trace(lines, sources)),
         )  # fmt: skip
 
@@ -210,7 +211,7 @@ class Tables:
         terms = Sum([pick(fit.centered, I), pick(fit.axes, J)], fit.p)
         lines = [
             [self._where(fit.components), ": its row of Z times a row of W"],
-            [terms, " = ", _cell(fit.all_scores)],
+            [terms, " = ", _cell(fit.all_scores, digits=fit.digits)],
         ]
         trace = Trace(lines, [Source(self.centered, row=I), Source(self.weights, row=J)])
         return self.by_row(
@@ -227,11 +228,15 @@ class Tables:
         reach = np.abs(self.fit.sheet_rows[:, self.sample.features] - self.fit.mean).max(axis=0)
         return {"digits": self.fit.digits, "reach": np.maximum(reach, self.spreads)}
 
+    def _rebuilt_cell(self, matrix: Value, spec: Value, *, operand: bool = False) -> Number:
+        reach = pick(self._rebuilt_digits.get("reach"), J)
+        return _cell(matrix, spec, operand=operand, digits=self.fit.digits, reach=reach)
+
     @cached_property
     def reconstruction(self) -> Grid:
         """X̂."""
         fit, scaled = self.fit, self.result.standardize
-        terms = Sum([pick(fit.all_scores, I), pick(fit.vectors, J)], K)
+        terms = Sum([pick(fit.all_scores, I), pick(fit.vectors, J)], K, digits=fit.digits)
         spread = [Number(pick(fit.scale, J)), " × "] if scaled else []
         lines = [
             [self._where(), f": mean + {'spread × ' * scaled}(its scores times a column of W)"],
@@ -242,7 +247,7 @@ class Tables:
                 "(",
                 terms,
                 ") = ",
-                _cell(fit.reconstruction, self.full),
+                self._rebuilt_cell(fit.reconstruction, self.full),
             ],
         ]
         sources = [
@@ -253,7 +258,7 @@ class Tables:
         return self.by_row(
             "Xhat", "Reconstruction", fit.reconstruction, fit.names,
             format=self._formats(self.spreads), tags=self.data.tags, **self._rebuilt_digits,
-            trace=later(Trace(lines, sources)),
+            label=self.data.label, trace=later(Trace(lines, sources)),
         )  # fmt: skip
 
     @cached_property
@@ -266,9 +271,9 @@ class Tables:
             [
                 _cell(fit.data, self.full),
                 " − ",
-                _cell(fit.reconstruction, self.full, operand=True),
+                self._rebuilt_cell(fit.reconstruction, self.full, operand=True),
                 " = ",
-                _cell(values),
+                self._rebuilt_cell(values, ".4g"),
             ],
         ]
         trace = Trace(lines, [Source(self.data, I, J), Source(self.reconstruction, I, J)])
@@ -280,6 +285,7 @@ class Tables:
             fit.names,
             format=formats,
             tags=self.data.tags,
+            label=self.data.label,
             trace=later(trace),
             **self._rebuilt_digits,
         )

@@ -216,7 +216,7 @@ def outcome(content, options):
         table = read_upload("t.csv", content, **options)
     except DataError as refusal:
         return str(refusal)
-    return str(table.values.astype(float).tolist()), table.row_names.tolist(), table.notes
+    return str((table.values + 0.0).tolist()), table.row_names.tolist(), table.notes
 
 
 @settings(max_examples=150)
@@ -224,7 +224,9 @@ def outcome(content, options):
 def test_any_mix_of_habits_gives_the_clean_table_or_a_refusal(case):
     content, options, values, habits = case
     if isinstance(refusal := outcome(content, options), str):
-        assert "second table" in habits or "ditto" in habits or "does not settle" in refusal
+        # A header after a blank line is a second table.
+        is_split = "second table" in habits or {"blank", "header again"} <= habits
+        assert is_split or "ditto" in habits or "does not settle" in refusal
         return
     table = read_upload("t.csv", content, **options)
     assert_array_equal(table.values, values)

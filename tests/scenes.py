@@ -28,11 +28,11 @@ def turn_to(widget, stage, view=None):
     widget.view = None
     widget.stage = stage
     widget.view = view
-    return widget._page()
+    return widget._controller.page()
 
 
 def panels(widget, kind):
-    return [leaf for leaf in leaves(widget._page().body) if isinstance(leaf, kind)]
+    return [leaf for leaf in leaves(widget._controller.page().body) if isinstance(leaf, kind)]
 
 
 def grid(widget, key):
@@ -53,7 +53,7 @@ def trace(widget, key, i, j):
             return np.prod([factor[: token.count] for factor in token.factors], axis=0).sum()
         return token.value if isinstance(token, Number) else token
 
-    found = resolve(grid(widget, key).trace, {**widget._controls(), "i": i, "j": j})
+    found = resolve(grid(widget, key).trace, {**widget._controller.controls(), "i": i, "j": j})
     return [[value(token) for token in line] for line in found.lines], found.sources
 
 

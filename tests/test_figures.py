@@ -181,7 +181,7 @@ def test_long_names_stay_distinct():
 
 def test_every_mark_of_a_hidden_row_hides():
     widget = pw.PCAWidget(pw.datasets.iris(), stage="reconstruct", row=0, hidden=["setosa"])
-    ax = draw_panel(panels(widget, Chart)[0], axes(), widget._controls())
+    ax = draw_panel(panels(widget, Chart)[0], axes(), widget._controller.controls())
     segments, *points = ax.collections
     assert len(segments.get_segments()) == 100
     assert [len(one.get_offsets()) for one in points] == [100, 0, 100, 0]

@@ -90,12 +90,18 @@ def test_the_rule_catches_each_way_to_import(source, expected):
     assert forbidden("pca_widgets.core.example", source) == expected
 
 
+def test_no_controller_imports_a_widget_library():
+    for module in (module for module in SOURCES if layer_of(module) != "widgets"):
+        found = imports(ast.parse(SOURCES[module]), module.rpartition(".")[0])
+        assert not {name.split(".")[0] for name, _ in found} & set(WIDGET_LIBRARIES), module
+
+
 def test_the_browsers_part_needs_only_numpy_and_python_3_14():
     part = [
         module.removesuffix(".__init__")
         for module in SOURCES
-        if layer_of(module) in ("text", "homework", "scene") or ".pca." in module
-        if not module.endswith(".estimator")
+        if layer_of(module) in ("text", "homework", "scene") or ".pca" in module
+        if not module.endswith((".estimator", ".widgets.pca"))
     ]
     code = f"""
 import sys

@@ -1,17 +1,19 @@
-"""The kernel's side of a refit: a table, and its fits under each choice of columns and rows."""
+"""A table, and its fits under each choice of columns, rows and options."""
 
-import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pca_widgets.core.pca.fit import fit_pca
+from pca_widgets.controllers.checks import several
+from pca_widgets.core.pca.fit import fit_table
+from pca_widgets.core.pca.options import FitOptions
 from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.pca.snapshot import Snapshot
+from pca_widgets.data.alignment import aligned_mask
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.table import Table
-from pca_widgets.errors import MissingValuesWarning
 from pca_widgets.linalg.eigen import leading_signs
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.views.pca.excerpt import Excerpt
@@ -29,88 +31,106 @@ class Analysis:
 
     snapshot: Snapshot
     result: PCAResult
-    missing: str
     left_out: list[int] = field(default_factory=list)
-    _samples: dict[bool, Excerpt] = field(default_factory=dict)
+    _excerpts: dict[bool, Excerpt] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: Table, missing: str, **options: Any) -> Analysis:
+    def of_table(cls, table: Table, options: FitOptions) -> Analysis:
         """The first fit of a table."""
-        result = _fit(table, missing=missing, **options)
-        return cls(Snapshot(table, result), result, missing)
+        result = fit_table(replace(table, whole=table.whole or table), options)
+        return cls(Snapshot(table, result), result)
+
+    @classmethod
+    def of(
+        cls, data: Any, model: Any, columns: dict[str, Any], options: dict[str, Any]
+    ) -> Analysis:
+        """The first analysis, from data, a finished result, or data with a fitted model."""
+        if hasattr(data, "get_params"):
+            raise TypeError("A model keeps no data. Pass both: PCAWidget(data, model).")
+        if model is None and not isinstance(data, PCAResult):
+            return cls.of_table(as_table(data, **columns), FitOptions(**options))
+        if model is None:
+            for name in columns:
+                raise TypeError(f"{name} cannot change a finished result. Pass the data instead.")
+        elif not hasattr(model, "get_params"):
+            raise TypeError(
+                f"model must be a PCA, not {type(model).__name__}. Give each option by its name."
+            )
+        else:
+            from pca_widgets.core.pca.estimator import result_from
+
+            data = result_from(model, as_table(data, **columns))
+        scaling = {name: options[name] for name in options.keys() & {"standardize", "ddof"}}
+        return cls(Snapshot(data.table, data), data.with_options(**scaling))
 
     @property
-    def source(self) -> Table:
-        """All the rows and columns."""
-        return self.snapshot.table
+    def options(self) -> FitOptions:
+        return self.result._decomposition.options
 
     @property
     def columns(self) -> tuple[list[str], str | None]:
         """The features and the label."""
-        return self.result.table.feature_names, _label_of(self.result.table)
+        return _columns_of(self.result.table)
 
-    def sample(self, standardize: bool) -> Excerpt:
+    def excerpt(self, standardize: bool) -> Excerpt:
         """The fit with or without scaling, and with the usual signs."""
-        if standardize not in self._samples:
+        if standardize not in self._excerpts:
             result = self.result.with_options(standardize=standardize)
             flips = [c - 1 for c in flips_in(result)]
-            self._samples[standardize] = Excerpt(result.with_signs(flips) if flips else result)
-        return self._samples[standardize]
-
-    def visible(
-        self, rows: list[int], standardize: bool, color: str | None, hidden: list[str]
-    ) -> list[int]:
-        """Those of the rows that are in none of the ``hidden`` groups of the column ``color``."""
-        if not (rows and hidden and color):
-            return rows
-        sample = self.sample(standardize)
-        groups = sample.coloring(color)
-        codes = [code for code, name in enumerate(groups.names or ()) if name in hidden]
-        hidden_rows = sample.ids[np.isin(groups.codes, codes)]
-        kept: list[int] = np.setdiff1d(rows, hidden_rows).tolist()
-        return kept
+            self._excerpts[standardize] = Excerpt(result.with_signs(flips) if flips else result)
+        return self._excerpts[standardize]
 
     def refit(
-        self,
-        features: list[str],
-        label: str | None,
-        left_out: list[int],
-        missing: str,
-        standardize: bool,
+        self, features: list[str], label: str | None, left_out: list[int], options: FitOptions
     ) -> Analysis:
         """The analysis of other columns or rows. A column in both roles keeps the newer one."""
-        if (features, label) == self.columns and (left_out, missing) == (
-            self.left_out,
-            self.missing,
-        ):
+        same_options = options == replace(self.options, standardize=options.standardize)
+        if (features, label) == self.columns and left_out == self.left_out and same_options:
             return self
         if label in features and label != self.columns[1]:
             features = [name for name in features if name != label]
-        role = False if label is None or label in features else label
         table = whole = self.snapshot.checked()
-        if (features, label) != (whole.feature_names, _label_of(whole)):
+        if (features, label) != _columns_of(whole):
+            role = False if label is None or label in features else label
             table = whole = as_table(whole, features=features, label=role)
         if left_out:
-            positions = (
-                np.arange(table.values.shape[0]) if table.positions is None else table.positions
-            )
             # Rows that these features lack a value for are no help.
             same = features == self.columns[0]
-            usable = np.union1d(self.result.positions, self.left_out) if same else positions
+            usable = np.union1d(self.result.positions, self.left_out) if same else self._positions
             if np.isin(usable, left_out, invert=True).sum() < 2:
                 raise ValueError("That would leave fewer than 2 rows. Leave out fewer.")
             note = notes.rows_left_out(len(left_out))
-            table = replace(table.take(~np.isin(positions, left_out)), notes=(*table.notes, note))
-        result = _fit(table, whole, missing=missing, standardize=standardize)
-        return Analysis(self.snapshot, result, missing, left_out)
+            table = table.take(~np.isin(self._positions, left_out))
+            table = replace(table, notes=(*table.notes, note))
+        result = fit_table(replace(table, whole=whole), replace(options, n_components=None))
+        return Analysis(self.snapshot, result, left_out)
+
+    @property
+    def _positions(self) -> NDArray[np.intp]:
+        """Where each row of the snapshot stands in the user's data."""
+        table = self.snapshot.table
+        return np.arange(table.values.shape[0]) if table.positions is None else table.positions
+
+    def rows(self, name: str, value: Any) -> NDArray[np.intp]:
+        """The ascending positions that a list of them, or a mask of the user's rows, picks."""
+        table, positions = self.snapshot.table, self._positions
+        count = int(positions[-1]) + 1
+        mask = aligned_mask(value, table.row_index, table.row_names, name)
+        if mask is not value and len(mask) == len(positions):
+            return np.asarray(positions[mask])
+        picked = np.asarray(mask if hasattr(mask, "__array__") else several(name, mask))
+        # A finished result does not know of rows that it dropped from the end.
+        fits = picked.size == count or (table.positions is not None and picked.size > count)
+        if picked.ndim == 1 and picked.dtype == bool and fits:
+            return np.flatnonzero(picked)
+        are_numbers = picked.ndim == 1 and picked.dtype.kind in "iu"
+        if picked.size and not (are_numbers and picked.min() >= 0 and picked.max() < count):
+            raise ValueError(
+                f"{name} must hold row positions from 0 to {count - 1}, or one true or false for "
+                f"each row; got {np.array2string(picked, threshold=8)}."
+            )
+        return np.flatnonzero(np.bincount(picked.astype(np.intp)))
 
 
-def _label_of(table: Table) -> str | None:
-    return None if table.labels is None else table.label_name or "label"
-
-
-def _fit(table: Table, whole: Table | None = None, **options: Any) -> PCAResult:
-    """Fit some rows of ``whole``. The widget says on its Data stage which were left out."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", MissingValuesWarning)
-        return fit_pca(replace(table, whole=whole or table.whole or table), **options)
+def _columns_of(table: Table) -> tuple[list[str], str | None]:
+    return table.feature_names, None if table.labels is None else table.label_name or "label"

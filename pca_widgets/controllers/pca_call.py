@@ -6,6 +6,7 @@ from typing import Any
 
 from pca_widgets.controllers.analysis import Analysis
 from pca_widgets.controllers.call import Call, Origin, keywords
+from pca_widgets.core.pca.options import OPTION_NAMES, FitOptions
 from pca_widgets.views.pca.options import DEFAULTS
 
 
@@ -32,23 +33,26 @@ def pca_call(beginning: Beginning, analysis: Analysis, standardize: bool, new_ro
     """The call for this analysis, with the defaults that `PCAWidget` would find for it."""
     features, label = analysis.columns
     options = beginning.options_for(features, label)
-    if analysis.missing != "drop":
-        options["missing"] = analysis.missing
+    options |= {
+        name: getattr(analysis.options, name)
+        for name in OPTION_NAMES
+        if name not in ("n_components", "standardize", "ddof")  # Controls give these.
+        if getattr(analysis.options, name) != getattr(FitOptions, name)
+    }
     if analysis.left_out:
         options["left_out"] = analysis.left_out
-    sample = analysis.sample(standardize)
+    excerpt = analysis.excerpt(standardize)
 
     def first_pair(scaled: bool) -> dict[str, Any]:
         # A large table's other scaling is not fitted, and no browser can switch to it alone.
-        pair = (analysis.sample(scaled) if sample.small else sample).first_pair
+        pair = (analysis.excerpt(scaled) if excerpt.small else excerpt).first_pair
         return dict(zip(("x_feature", "y_feature"), pair, strict=True))
 
     defaults = {
-        "n_components": min(2, sample.m),
+        "n_components": min(2, excerpt.m),
         "standardize": False,
         "convention": "scikit-learn",
         "color": label,
-        "color_options": [],
         **first_pair(False),
         **DEFAULTS,
     }

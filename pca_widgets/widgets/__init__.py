@@ -1,1 +1,1 @@
-"""The widget classes: traits, and the kernel's side of a refit."""
+"""The widget classes: anywidget shells around the controllers."""

@@ -1,19 +1,13 @@
 """The SVD of a matrix or an image, with a Rank slider."""
 
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import traitlets
-
-from pca_widgets.controllers.call import Call, Origin, literal
-from pca_widgets.core.svd import SVDResult, fit_svd
-from pca_widgets.scene.panels import Scene
-from pca_widgets.views.svd.page import first_rank, svd_scene
-from pca_widgets.widgets.base import BadValueError, SceneWidget, synced, whole
+from pca_widgets.controllers.svd import SVDController
+from pca_widgets.core.svd import SVDResult
+from pca_widgets.widgets.base import SceneWidget
 
 
-class SVDWidget(SceneWidget):
+class SVDWidget(SceneWidget[SVDController], controller=SVDController):
     """Low-rank approximation of a matrix or an image.
 
     Parameters
@@ -36,52 +30,19 @@ class SVDWidget(SceneWidget):
     0.0
     """
 
-    rank = synced(1)
-
     def __init__(self, matrix: Any, *, rank: int | None = None) -> None:
-        self._result = matrix if isinstance(matrix, SVDResult) else fit_svd(matrix)
-        self._origin = Origin.of(matrix, "matrix")
-        super().__init__(rank=first_rank(self._result) if rank is None else rank)
+        super().__init__(SVDController(matrix, rank))
 
     @property
     def result(self) -> SVDResult:
         """The decomposition of the whole matrix, with any edits made in the widget."""
-        return self._result
+        return self._controller.result
 
     def to_code(self) -> str:
-        """A NumPy script that makes the approximation now shown."""
-        return self._result.to_code(self.rank)
+        """A NumPy script that makes the approximation now shown.
 
-    @traitlets.validate("rank")
-    def _valid_rank(self, proposal: traitlets.Bunch) -> int:
-        return whole("rank", proposal.value, 1, self._result.singular_values.shape[-1])
-
-    def _build(self) -> Scene:
-        return svd_scene(self._result, self.rank)
-
-    def _make_call(self) -> Call:
-        defaults = {"rank": first_rank(self._result)}
-        return Call("pw.SVDWidget", self._origin, [self._origin.public], defaults)
-
-    def _act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
-        if action != "edit":
-            return super()._act(action, content, buffers)
-        values = self._result.matrix.values.copy()
-        values[content["i"], content["j"]] = _typed_number(content["text"])
-        self._result = fit_svd(replace(self._result.matrix, values=values))
-        # Only a matrix that is small enough to show whole can be edited.
-        self._origin = Origin(*[literal(values)] * 2)
-        return self._send_scene()
-
-    def __repr__(self) -> str:
-        return f"SVDWidget({self._result!r}, rank={self.rank})"
-
-
-def _typed_number(text: str) -> float:
-    try:
-        number = float(text.replace("−", "-"))
-    except ValueError:
-        number = np.nan
-    if not np.isfinite(number):
-        raise BadValueError(f"{text!r} is not a number. Type one such as 2 or -0.5.")
-    return number
+        Returns
+        -------
+        str
+        """
+        return self.result.to_code(self.rank)

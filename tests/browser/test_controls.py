@@ -25,7 +25,7 @@ def test_the_page_writes_the_call_that_python_would(open_widget):
     widget.standardize, widget.n_components = True, 3
     assert call == widget.to_call()
     twin = eval(call, {"pw": pw, "data": frame})
-    assert twin._controls() == widget._controls()
+    assert twin._controller.controls() == widget._controller.controls()
 
 
 def test_the_other_widgets_copy_their_calls(open_widget):

@@ -139,7 +139,9 @@ def test_the_slider_trades_kept_for_lost(open_widget):
         kept = np.var(A @ [np.cos(np.radians(angle)), np.sin(np.radians(angle))], ddof=1)
         bar = page.locator("figure", has_text="Kept + lost = 62.50")
         expect(bar).to_contain_text(f"kept {kept:.2f}lost {62.5 - kept:.2f}")
-        expect(words(page)).to_have_text(pw.GeometryWidget(A, angle=angle)._page().sentence)
+        expect(words(page)).to_have_text(
+            pw.GeometryWidget(A, angle=angle)._controller.page().sentence
+        )
     press(page, "Turn to PC1")
     expect(words(page)).to_contain_text("No angle keeps more")
 
@@ -237,7 +239,7 @@ def test_each_switch_says_what_python_says(open_widget):
     for label, name in {**switches, "Centering": "centered"}.items():
         page.get_by_label(label, exact=True).click()
         setattr(widget, name, not getattr(widget, name))
-        expect(words(page)).to_have_text(widget._page().sentence)
+        expect(words(page)).to_have_text(widget._controller.page().sentence)
     assert Chart(page).covariance() == pytest.approx(A.T @ A / 4)
 
 

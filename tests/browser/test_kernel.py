@@ -111,7 +111,7 @@ def test_the_saved_picture_and_text_follow_the_widget_and_leave_its_view_alone(l
     slider(view, "Rank").fill("30")
     after = saved_output(lab, server, 'pw.SVDWidget("photo.png", rank=30)')["image/png"]
     expect(slider(view, "Rank")).to_be_focused()
-    fresh = pw.SVDWidget(server.folder / "private" / "photo.png", rank=30)._png()
+    fresh = pw.SVDWidget(server.folder / "private" / "photo.png", rank=30)._controller.png()
     assert after != before
     assert Image.open(io.BytesIO(base64.b64decode(after))) == Image.open(io.BytesIO(fresh))
     assert "private/" not in (server.folder / "test.ipynb").read_text()
@@ -187,7 +187,7 @@ def test_a_sweep_stops_under_a_waiting_cell_refines_what_is_typed_and_ends_when_
     expect(view.get_by_role("button", name="Stop")).to_be_visible()
     # Each fit is let through only once Stop has been heard, or the sweep would end by itself.
     waiting = lab.start("""
-        threading.Thread(target=lambda: (widget._work._stop.wait(), gate.release(1))).start()
+        threading.Thread(target=lambda: (widget._controller.work._stop.wait(), gate.release(1))).start()
         print("waiting")
         print(len(widget.result.pending), "to do")
     """)
@@ -200,10 +200,12 @@ def test_a_sweep_stops_under_a_waiting_cell_refines_what_is_typed_and_ends_when_
     view.get_by_role("button", name="Refine here").click()
     expect(view).to_contain_text("Scored 0 of 5")
     expect(entry).to_have_value("")
-    assert lab.value("widget._stops") == (1, 5, 9, 20, 21)
+    assert lab.value("widget._controller.stops") == (1, 5, 9, 20, 21)
 
     lab.command("notebook:clear-all-cell-outputs")  # As running its cell again does.
-    lab.until("widget._work.activity == 'stopping'")
+    lab.until("widget._controller.work.activity == 'stopping'")
     lab.execute("gate.release(1000)")
-    lab.until("widget._work.activity == 'idle' and not widget._work.result.points")
+    lab.until(
+        "widget._controller.work.activity == 'idle' and not widget._controller.work.result.points"
+    )
     expect(lab.run("widget").locator(".pw-sentence")).to_contain_text("The best is")

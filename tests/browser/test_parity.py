@@ -70,15 +70,17 @@ def assert_same(ours, theirs, where):
 
 
 def send(page, widget):
-    text, arrays, unsaved = pack(widget._shown)
+    text, arrays, unsaved = pack(widget._controller.scene)
     bulk = bundle(arrays)
     encoded = [base64.b64encode(content).decode() for content in (text, bulk["bytes"])]
     page.evaluate(START, [*encoded, [list(end) for end in bulk["ends"]], unsaved])
 
 
 def check(page, widget):
-    state = widget._controls()
-    assert_same(resolve(widget._shown.page, state), page.evaluate(PAGE, state), str(state))
+    state = widget._controller.controls()
+    assert_same(
+        resolve(widget._controller.scene.page, state), page.evaluate(PAGE, state), str(state)
+    )
 
 
 @pytest.mark.parametrize("pictures", [False, True])

@@ -56,7 +56,7 @@ def saved(tmp_path_factory):
     """The folder of a saved page, and the picture that matplotlib drew for it."""
     widget = pw.PCAWidget(pw.datasets.wine(), standardize=True, stage="project")
     path = widget.to_html(tmp_path_factory.mktemp("saved") / "wine.html")
-    return path.parent, Image.open(io.BytesIO(widget._png()))
+    return path.parent, Image.open(io.BytesIO(widget._controller.png()))
 
 
 def grey(picture):

@@ -131,7 +131,9 @@ def test_a_category_gives_the_order_of_its_groups():
 def test_a_share_never_reads_as_a_target_that_it_misses(share, text):
     rows = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.sqrt([share, 1 - share])
     widget = pw.PCAWidget(rows, stage="choose", n_components=1)
-    assert f"keeps {text} of" in widget._page().sentence
-    assert text in resolve(widget._shown.controls[0].readout, widget._controls())
+    assert f"keeps {text} of" in widget._controller.page().sentence
+    assert text in resolve(
+        widget._controller.scene.controls[0].readout, widget._controller.controls()
+    )
     table = grid(widget, "shares")
     assert float(number(table.values[0, 2], table.format[2])[:-1]) == pytest.approx(100 * share)

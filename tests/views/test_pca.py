@@ -40,10 +40,10 @@ def shared():
 @pytest.fixture(params=itertools.product([False, True], DIVISORS), ids=str)
 def case(request, shared):
     """One scene serves all six fits: the widget, and the answer worked by hand."""
-    scene = shared._shown
+    scene = shared._controller.scene
     shared.standardize, shared.convention = request.param
     yield shared, *by_hand(X, *request.param, flipped=[2])
-    assert shared._shown is scene
+    assert shared._controller.scene is scene
 
 
 def test_tables_follow_scaling_convention_and_signs(case):
@@ -184,8 +184,8 @@ def test_sentences_speak_of_this_data():
     assert "each holds 20.0%" in turn_to(diet, "center").sentence
     assert "reads 1.111, not 1" in turn_to(diet, "covariance").sentence
     diet.convention = "R"
-    assert "reads 1." in diet._page().sentence
-    assert "not 1" not in diet._page().sentence
+    assert "reads 1." in diet._controller.page().sentence
+    assert "not 1" not in diet._controller.page().sentence
 
 
 def test_a_component_that_is_not_kept_gives_way():
@@ -281,10 +281,10 @@ def test_a_long_table_draws_every_row_and_fetches_what_it_lacks():
     data = mixed(60_000, 12)
     widget = pw.PCAWidget(data, stage="project", n_components=9)
     z, values, vectors, _ = by_hand(data)
-    scores, first = z @ vectors, widget._shown
+    scores, first = z @ vectors, widget._controller.scene
     assert "Tables list a sample of 500 rows" in first.part
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 1], atol=1e-4)
-    assert widget._shown is first
+    assert widget._controller.scene is first
 
     widget.y_component, widget.row = 8, 55_555
     np.testing.assert_allclose(marks(widget, Points)[0].y, scores[:, 7], atol=1e-4)
@@ -309,7 +309,7 @@ def test_a_wide_table_shows_an_excerpt_and_says_so():
     picked = [int(name[1:]) for name in shown.rows]
     np.testing.assert_allclose(shown.values, np.cov(data[:, picked].T), rtol=1e-4, atol=1e-4)
     assert shown.shape == "200 of 2,000 × 200 of 2,000"
-    assert "excerpt" in widget._shown.part
+    assert "excerpt" in widget._controller.scene.part
 
 
 def test_pictures_sharpen_and_the_picked_row_stands_first():
@@ -330,8 +330,8 @@ def test_the_digits_fit_the_budget_and_a_thumbnail_looks_like_its_row(reference)
     sent = [widget._scene["json"], widget._esm, widget._css, widget._bulk["bytes"]]
     assert sum(map(len, sent)) < 10e6
     assert len(marks(widget, Points)[0].x) == 42_000
-    state = {**widget._controls(), "i": 31_000}
-    sketch = resolve(resolve(widget._shown.rows, state).thumbnail, state)
+    state = {**widget._controller.controls(), "i": 31_000}
+    sketch = resolve(resolve(widget._controller.scene.rows, state).thumbnail, state)
     assert np.corrcoef(sketch.values, images[31_000])[0, 1] > 0.85
 
 
@@ -345,6 +345,6 @@ def test_scores_keep_equal_aspect_unless_one_axis_would_be_flat():
 
 def test_a_trace_keeps_the_digits_that_its_sum_needs():
     widget = pw.PCAWidget([[2018, 1], [2019, 5], [2020, 2], [2021, 4], [2023, 3]], stage="center")
-    traced = resolve(grid(widget, "Z").trace, {**widget._controls(), "i": 1, "j": 0})
+    traced = resolve(grid(widget, "Z").trace, {**widget._controller.controls(), "i": 1, "j": 0})
     texts = [t if isinstance(t, str) else number(t.value, t.format) for t in traced.lines[-1]]
     assert "".join(texts) == "2019 − 2020.2 = −1.2"

@@ -31,7 +31,7 @@ def test_a_small_matrix_is_written_out(shape):
 
 def test_it_says_that_the_classic_example_has_rank_two():
     widget = pw.SVDWidget([[1, 2, 3], [4, 5, 6], [7, 8, 9]], rank=2)
-    assert "has rank 2. Rank 2 reproduces it exactly" in widget._page().sentence
+    assert "has rank 2. Rank 2 reproduces it exactly" in widget._controller.page().sentence
 
 
 @pytest.mark.parametrize("colour", [True, False])
@@ -49,9 +49,10 @@ def test_an_image_and_its_parts(colour):
     for gallery, answer in zip(panels(widget, Gallery), expected, strict=True):
         np.testing.assert_allclose(gallery.values, answer, atol=1e-3)
     # 35 layers of 60 + 90 + 1 numbers are fewer than 60 x 90, and 36 are more.
-    assert "Beyond rank 35 that saves nothing" in widget._page().sentence
+    assert "Beyond rank 35 that saves nothing" in widget._controller.page().sentence
     assert (
-        f"stores {7 * 151 * len(planes.reshape(-1, 60, 90)):,} numbers" in widget._page().sentence
+        f"stores {7 * 151 * len(planes.reshape(-1, 60, 90)):,} numbers"
+        in widget._controller.page().sentence
     )
 
 
@@ -62,14 +63,14 @@ def test_a_large_image_is_shrunk_for_display_only():
     np.testing.assert_allclose(panels(widget, Gallery)[1].values, halved, atol=1e-5)
     residual = image.reshape(20, 2, 720, 2).mean(axis=(1, 3)) - halved
     np.testing.assert_allclose(panels(widget, Gallery)[2].values, residual[::2, ::2], atol=1e-5)
-    assert "shrunk to 20 × 720 for display" in widget._page().hint
+    assert "shrunk to 20 × 720 for display" in widget._controller.page().hint
     assert widget.result.approximation(5).shape == (40, 1440)
 
 
 def test_ranks_that_were_not_sent_are_fetched():
     matrix = mixed(500, 500)
     widget = pw.SVDWidget(matrix)
-    assert widget._shown.controls[0].sent == 480
+    assert widget._controller.scene.controls[0].sent == 480
     widget.rank = 495
     np.testing.assert_allclose(panels(widget, Gallery)[1].values, truncated(matrix, 495), atol=1e-3)
 
@@ -85,8 +86,8 @@ def test_ranks_that_were_not_sent_are_fetched():
 )
 def test_storage_is_given_in_numbers_and_in_bytes(convert, share, bits):
     widget = pw.SVDWidget(convert(pw.datasets.photo()), rank=60)
-    assert "numbers, 23% of the original's" in widget._page().sentence
-    assert f"{share} of the bytes of its {bits}-bit pixels" in widget._page().sentence
+    assert "numbers, 23% of the original's" in widget._controller.page().sentence
+    assert f"{share} of the bytes of its {bits}-bit pixels" in widget._controller.page().sentence
     _, numbers, in_bytes, *_ = panels(widget, Chart)[1].marks
     assert numbers.y[59] == pytest.approx(60 * (427 + 640 + 1) / (427 * 640))
     assert in_bytes.y[59] == pytest.approx(numbers.y[59] * 32 / bits)

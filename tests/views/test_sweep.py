@@ -37,7 +37,10 @@ def named(widget, kind):
 
 
 def control_labels(widget):
-    return [one.label for one in resolve(widget._current().controls, widget._controls())]
+    return [
+        one.label
+        for one in resolve(widget._controller.scene.controls, widget._controller.controls())
+    ]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +80,8 @@ def test_the_best_and_the_fewest_are_marked_and_said():
     for name, point in [("best", best), ("fewest within 1 SE", fewest)]:
         mark = named(widget, Points)[name]
         assert (mark.x, mark.y) == (point.n_components, point.mean)
-        assert f"({point.n_components} components)" in widget._page().sentence
-    assert "optimistic" in widget._page().sentence
+        assert f"({point.n_components} components)" in widget._controller.page().sentence
+    assert "optimistic" in widget._controller.page().sentence
     assert grid(widget, "scores").values[:, 2:] == pytest.approx(widget.result.scores)
     wide = panels(widget, Chart)[0].y.limits
     widget.close_up = True

@@ -17,7 +17,7 @@ SQUARE = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 
 
 def sentence(widget):
-    return widget._page().sentence
+    return widget._controller.page().sentence
 
 
 def turned(points, degrees):
@@ -78,15 +78,15 @@ def test_two_columns_of_the_users_are_shown_and_can_be_standardized():
 def test_of_more_columns_the_first_two_are_shown_and_that_is_said():
     widget = pw.GeometryWidget(pw.datasets.diet())
     assert np.array_equal(widget.points, pw.datasets.diet().values[:, :2])
-    assert "first two of 5 features" in resolve(widget._current().part, {})
-    assert "standardize=True" in resolve(widget._current().part, {})
+    assert "first two of 5 features" in resolve(widget._controller.scene.part, {})
+    assert "standardize=True" in resolve(widget._controller.scene.part, {})
 
 
 def test_rows_with_missing_values_are_left_out_and_that_is_said():
     with pytest.warns(UserWarning, match="Left out 1 of 6"):
         widget = pw.GeometryWidget([*A.tolist(), [1, np.nan]], label=list("abcdef"))
     assert widget.result.labels.tolist() == list("abcde")
-    assert "Left out 1 of 6" in resolve(widget._current().part, {})
+    assert "Left out 1 of 6" in resolve(widget._controller.scene.part, {})
 
 
 def test_labels_and_names_stay_with_their_points():
@@ -114,7 +114,7 @@ def test_the_chart_holds_still_for_an_edit_and_moves_for_new_data():
     widget = pw.GeometryWidget(A)
 
     def limits():
-        return widget._page().body.panels[0].x.limits
+        return widget._controller.page().body.panels[0].x.limits
 
     before = limits()
     widget.points = [*A, (20, 10)]
@@ -192,9 +192,9 @@ def test_the_sentence_describes_the_state(data, options, words):
 def test_the_code_gives_what_is_shown(view, centered):
     widget = pw.GeometryWidget(angle=100, regression=True, centered=centered, view=view)
     widget.points = turned(np.random.default_rng(0).normal(size=(600, 2)) * [3, 1], 120) - 4
-    names, shown = {}, widget._controls()
+    names, shown = {}, widget._controller.controls()
     exec(widget.to_code(), names)
-    assert widget._page().code in widget.to_code()
+    assert widget._controller.page().code in widget.to_code()
     assert names["scores"] == pytest.approx(widget.result.scores)
     assert [names["kept"], names["lost"]] == pytest.approx(shown["split"])
     assert names["slope"] == pytest.approx(shown["slope"])

@@ -60,7 +60,7 @@ def test_a_fraction_a_rule_or_a_target_moves_the_slider():
         ("n_components", 5, "from 1 to 4"),
         ("n_components", 0, "from 1 to 4"),
         ("n_components", None, "from 1 to 4"),
-        ("standardize", "yes", "False, True"),
+        ("standardize", "yes", "False or True"),
         ("convention", "SAS", "'FactoMineR'"),
         ("flipped", [0], "from 1 to 4"),
         ("flipped", 1, "must be a list"),
@@ -243,7 +243,7 @@ def test_a_saved_page_holds_only_what_it_shows(tmp_path):
 def test_new_rows_wait_while_they_lack_a_feature():
     widget = pw.PCAWidget(FRAME, features=["a", "b"], new_rows=FRAME[["a", "b"]], stage="project")
     widget.features = ["a", "b", "c"]
-    assert "not drawn. The new data lacks 'c'" in widget._shown.part
+    assert "not drawn. The new data lacks 'c'" in widget._controller.scene.part
     widget.features = ["a", "b"]
     assert "new rows" in [mark.name for mark in panels(widget, Chart)[0].marks if mark]
 

@@ -36,7 +36,7 @@ def test_the_code_makes_what_is_shown():
 def test_a_matrix_of_zeros_can_be_shown(tmp_path):
     for shape in [(2, 2), (20, 30)]:
         widget = pw.SVDWidget(np.zeros(shape))
-        assert "rank 0" in widget._page().sentence
+        assert "rank 0" in widget._controller.page().sentence
         assert widget.to_html(tmp_path / "zeros.html").stat().st_size > 10_000
 
 

@@ -10,9 +10,9 @@ from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 
 import pca_widgets as pw
-from pca_widgets.controllers.sweep_work import someone_is_watching
 from pca_widgets.core.sweeps import engine
 from pca_widgets.scene.marks import Line
+from pca_widgets.widgets.jupyter import someone_is_watching
 from tests.scenes import marks
 
 X, Y = load_wine(return_X_y=True)
@@ -36,7 +36,7 @@ def gated(monkeypatch):
     yield widget, gate.release, begun
     widget.close()
     gate.release(100)
-    widget._work.wait()
+    widget._controller.work.wait()
 
 
 def until(condition):
@@ -51,7 +51,7 @@ def drawn(widget):
 
 
 def tools(widget):
-    return [tool.label for tool in widget._page().tools]
+    return [tool.label for tool in widget._controller.page().tools]
 
 
 def act(widget, action, **content):
@@ -142,12 +142,12 @@ def test_errors_show_in_the_widget():
     widget = pw.SweepWidget(X, label=Y, model=Picky(), components=[1, 2, 3], wait=False)
     assert widget.result.components == (1, 3)
     widget.n_components = 2
-    assert "two will not do" in widget._page().hint
+    assert "two will not do" in widget._controller.page().hint
     assert widget.plot().axes
     widget = pw.SweepWidget(X, label=Y, model=Picky(), components=2, wait=False)
     with pytest.raises(ValueError, match="two will not do"):
         _ = widget.result
-    assert "two will not do" in widget._page().sentence
+    assert "two will not do" in widget._controller.page().sentence
     with pytest.raises(ValueError, match="two will not do"):
         pw.SweepWidget(X, label=Y, model=Picky(), components=2)
 
@@ -173,16 +173,16 @@ def test_a_bad_range_is_explained_and_changes_nothing(text):
 def test_a_bad_value_is_refused(name, value, message):
     result = pw.sweep(X, label=Y, components=[1, 3], cv=2, baseline=False)
     widget = pw.SweepWidget(result)
-    before = widget._controls()
+    before = widget._controller.controls()
     with pytest.raises(ValueError, match=message):
         setattr(widget, name, value)
-    assert widget._controls() == before
+    assert widget._controller.controls() == before
     with pytest.raises(ValueError, match=message):
         pw.SweepWidget(result, **{name: value})
 
 
 def test_a_mistyped_or_late_option_is_refused():
-    with pytest.raises(TypeError, match=r"no option 'neighbours'.* neighbors"):
+    with pytest.raises(TypeError, match=r"no option 'neighbours'.* 'neighbors'"):
         pw.SweepWidget(X, label=Y, neighbours=3)
     with pytest.raises(TypeError, match=r"Give cv= to sweep\(\)"):
         pw.SweepWidget(pw.sweep(X, label=Y, components=1), cv=3)
@@ -208,6 +208,6 @@ def test_work_pauses_with_no_view_and_goes_on_for_whoever_wants_the_result(gated
     until(lambda: begun)
     act(widget, "bye")
     release(100)
-    widget._work.wait()
+    widget._controller.work.wait()
     assert begun == [1]
     assert widget.result.components == (1, 4, 8)

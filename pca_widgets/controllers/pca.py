@@ -1,0 +1,242 @@
+"""The state and events of `PCAWidget`."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pca_widgets.controllers.analysis import Analysis, flips_in
+from pca_widgets.controllers.base import Controller
+from pca_widgets.controllers.call import Call, Origin, given
+from pca_widgets.controllers.checks import refuse_others, several
+from pca_widgets.controllers.opening import preview, read_options
+from pca_widgets.controllers.pca_call import Beginning, pca_call
+from pca_widgets.controllers.pca_checks import checked
+from pca_widgets.core.pca.options import OPTION_NAMES
+from pca_widgets.core.pca.result import PCAResult
+from pca_widgets.data.files import read_upload
+from pca_widgets.data.matching import match_columns
+from pca_widgets.data.table import Table
+from pca_widgets.scene.panels import Scene
+from pca_widgets.views.pca.excerpt import Excerpt
+from pca_widgets.views.pca.options import CONVENTIONS, DEFAULTS, VIEWS, on_screen
+from pca_widgets.views.pca.stages import pca_scene
+
+_MOST_NEW_CELLS = 1_000_000
+#: The options of a fit that are controls as they stand. The slider and Convention set the others.
+_OPTIONS = tuple(name for name in OPTION_NAMES if name not in ("n_components", "ddof"))
+_FIT_CONTROLS = (*_OPTIONS, "features", "label", "left_out")
+
+
+class PCAController(Controller):
+    """A change of controls first gives the analysis, and the other controls then follow it."""
+
+    CONTROLS = (
+        *(*_FIT_CONTROLS, *DEFAULTS),
+        *("n_components", "convention", "x_feature", "y_feature", "color"),
+    )
+    PYTHON_ONLY, STYLES = ("new_rows",), ("open-file",)
+
+    def __init__(self, data: Any, model: Any = None, **keywords: Any) -> None:
+        refuse_others("PCAWidget", keywords, [*self.CONTROLS, "new_rows", "ddof", "image_shape"])
+        if model is not None and hasattr(data, "get_params"):
+            data, model = model, data
+        columns, options = (
+            given(**{name: keywords.pop(name, None) for name in names})
+            for names in (("label", "features", "image_shape"), (*_OPTIONS, "ddof"))
+        )
+        first = Analysis.of(data, model, columns, options)
+        # Unlike a finished result, its table can take other columns.
+        origin = Origin.of(data, "result.table" if isinstance(data, PCAResult) else "data")
+        self._beginning = Beginning(origin, columns, first.columns)
+        left_out = first.rows("left_out", keywords.pop("left_out", [])).tolist()
+        self.analysis = first.refit(*first.columns, left_out, first.options)
+        self._history: list[list[int]] = []
+        self._new_rows: Table | None = None
+        self._result: tuple[Any, PCAResult] | None = None
+        k, m = first.result.n_components, len(self.analysis.result.eigenvalues)
+        state = _first_state(self.analysis) | {
+            "n_components": k if k < m else min(2, m),
+            "convention": next(c for c, ddof in CONVENTIONS.items() if ddof == first.options.ddof),
+            "flipped": [c for c in flips_in(first.result) if c <= m],
+        }
+        super().__init__(state, keywords)
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.analysis.excerpt(self.state["standardize"])
+
+    @property
+    def result(self) -> PCAResult:
+        """The analysis as it now stands. It is kept, with the fields that it has worked out."""
+        convention, flipped, k = (self.state[n] for n in ("convention", "flipped", "n_components"))
+        key = (self.excerpt, convention, flipped, k)
+        if self._result is None or self._result[0] != key:
+            result = self.excerpt.result.with_options(ddof=CONVENTIONS[convention])
+            result = result.with_signs([c - 1 for c in flipped]) if flipped else result
+            self._result = key, result.with_components(k)
+        return self._result[1]
+
+    def apply(self, changes: Mapping[str, Any]) -> None:
+        old = self.state
+        analysis, state = self._refitted(changes)
+        excerpt = analysis.excerpt(state["standardize"])
+        if excerpt is not self.excerpt:
+            state |= _columns_kept(old, excerpt, same_label=state["label"] == old["label"])
+        for name in changes.keys() - {*_FIT_CONTROLS, "new_rows"}:
+            state[name] = checked(name, changes[name], analysis, excerpt)
+        state |= _following(old, state, changes, excerpt)
+        if state["intervals"]:
+            _ = excerpt.bootstrap  # It may be refused, and the old state must then stand.
+        if "new_rows" in changes:
+            # Its columns are named now, so that a later choice of features finds the right ones.
+            self._new_rows = _matched(changes["new_rows"], analysis)
+            state["new_rows"] = changes["new_rows"]
+        if state["left_out"] != old["left_out"]:
+            self._history.append(old["left_out"])
+        # A column that is no longer in use must leave the state that a notebook saves.
+        in_use = [{one["color"], *one["color_options"]} for one in (old, state)]
+        dropped = (in_use[0] - in_use[1]) & excerpt.table.extras.keys()
+        added = state["color_options"] != old["color_options"] or "new_rows" in changes
+        self.stale |= analysis is not self.analysis or bool(dropped) or added
+        self.analysis, self.state = analysis, state
+
+    def _refitted(self, changes: Mapping[str, Any]) -> tuple[Analysis, dict[str, Any]]:
+        """The analysis that the changes ask for, and the state with what still applies to it."""
+        before, asked = self.analysis, self.state | {**changes}
+        options = replace(before.options, **{name: asked[name] for name in _OPTIONS})
+        state = self.state | {name: getattr(options, name) for name in _OPTIONS}
+        if not (asked["label"] is None or isinstance(asked["label"], str)):
+            raise ValueError(f"label must be a column's name or None; got {asked['label']!r}.")
+        if "left_out" in changes:
+            state["left_out"] = before.rows("left_out", changes["left_out"]).tolist()
+        features = several("features", asked["features"])
+        analysis = before.refit(features, asked["label"], state["left_out"], options)
+        if analysis is before:
+            return analysis, state
+        (features, label), result = analysis.columns, analysis.excerpt(options.standardize).result
+        m, positions = len(result.eigenvalues), result.positions
+        same_features = features == before.columns[0]
+        return analysis, state | {
+            "features": list(features),
+            "label": label,
+            "flipped": flips_in(result.aligned_to(self.result)) if same_features else [],
+            "n_components": min(state["n_components"], m),
+            "x_component": state["x_component"] if state["x_component"] <= m else 1,
+            "y_component": state["y_component"] if state["y_component"] <= m else 2,
+            "row": state["row"] if state["row"] is not None and state["row"] in positions else None,
+            "selection": np.intersect1d(np.array(state["selection"], int), positions).tolist(),
+        }
+
+    def act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
+        if action == "leave out":
+            rows = content.get("selection", self.state["selection"])
+            rows = _visible(rows, self.state, self.excerpt)
+            self.apply({"left_out": [*self.state["left_out"], *rows]})
+        elif action == "undo":
+            self.apply({"left_out": self._history[-1] if self._history else []})
+            del self._history[-2:]
+        elif action == "preview":
+            shown = preview(content["name"], bytes(buffers[0]), content["form"])
+            self.send({"action": "unsaved", "values": {"_preview": shown}})
+        elif action == "open":
+            self._open(content["name"], bytes(buffers[0]), content.get("form", {}))
+        else:
+            super().act(action, content, buffers)
+
+    def _open(self, name: str, content: bytes, form: Mapping[str, Any]) -> None:
+        reading = read_options(name, content, form)
+        options = replace(self.analysis.options, standardize=self.state["standardize"])
+        table = read_upload(name, content, **reading)
+        self.analysis = analysis = Analysis.of_table(table, replace(options, n_components=None))
+        self._beginning = Beginning(Origin.of_upload(name, reading), {}, analysis.columns)
+        self._history.clear()
+        stay = ("stage", "view", "convention", "ellipses", "table", "variance_target", "new_rows")
+        k = min(self.state["n_components"], self.excerpt.m)
+        self.state |= _first_state(analysis) | {n: self.state[n] for n in stay}
+        self.state["n_components"], self.stale = k, True
+
+    def build(self) -> Scene:
+        try:
+            new, remark = _matched(self._new_rows, self.analysis), None
+        except ValueError as error:  # The features have changed since they were given.
+            new, remark = None, f"The new rows are not drawn. {error}"
+        scene = pca_scene(self.analysis.excerpt, self.controls(), new)
+        return replace(scene, part=remark) if remark else scene
+
+    def call(self) -> Call:
+        standardize, has_new_rows = self.state["standardize"], self._new_rows is not None
+        return pca_call(self._beginning, self.analysis, standardize, has_new_rows)
+
+    def on_screen(self, refusal: str) -> str:
+        return on_screen(refusal)
+
+    def __repr__(self) -> str:
+        return f"PCAWidget({self.result!r}, stage={self.state['stage']!r})"
+
+
+def _first_state(analysis: Analysis) -> dict[str, Any]:
+    """The controls as they start, but for the slider and the convention."""
+    features, label = analysis.columns
+    x, y = analysis.excerpt(analysis.options.standardize).first_pair
+    state = deepcopy(DEFAULTS) | {name: getattr(analysis.options, name) for name in _OPTIONS}
+    state |= {"features": list(features), "label": label, "left_out": analysis.left_out}
+    return state | {"x_feature": x, "y_feature": y, "color": label, "new_rows": None}
+
+
+def _columns_kept(old: Mapping[str, Any], excerpt: Excerpt, same_label: bool) -> dict[str, Any]:
+    """The controls that name columns, as they were where those columns still apply."""
+    pair, names = [old["x_feature"], old["y_feature"]], excerpt.color_names
+    # With one feature there was no pair to choose, and so none to keep.
+    kept = set(pair) <= set(excerpt.block_names) and len(old["features"]) > 1
+    x, y = pair if kept else excerpt.first_pair
+    label = names[0] if excerpt.colors_by_label else None
+    return {
+        "x_feature": x,
+        "y_feature": y,
+        "color": old["color"] if same_label and old["color"] in [None, *names] else label,
+        "color_options": [name for name in old["color_options"] if name in names],
+    }
+
+
+def _following(
+    old: Mapping[str, Any], state: dict[str, Any], changes: Mapping[str, Any], excerpt: Excerpt
+) -> dict[str, Any]:
+    """The controls that move with those that were set, unless they were set too."""
+    moved: dict[str, Any] = {}
+    if "variance_target" in changes:
+        moved["n_components"] = excerpt.result.with_components(
+            state["variance_target"]
+        ).n_components
+    stages = [stage for stage, views in VIEWS.items() if changes.get("view") in views]
+    if stages and state["stage"] not in stages:
+        moved["stage"] = stages[0]
+    # A group of another column is another group, even under the same name.
+    if (state["color"], state["label"]) != (old["color"], old["label"]):
+        moved["hidden"] = []
+    moved = {name: value for name, value in moved.items() if name not in changes}
+    if state["x_component"] == state["y_component"]:
+        other = "y_component" if "x_component" in changes else "x_component"
+        moved[other] = 2 if state[other] == 1 else 1
+    if changes.keys() & {"hidden", "selection", "color"}:
+        moved["selection"] = _visible(state["selection"], state | moved, excerpt)
+    return moved
+
+
+def _visible(rows: list[int], state: Mapping[str, Any], excerpt: Excerpt) -> list[int]:
+    """Those of the rows that are in no hidden group."""
+    if not (rows and state["hidden"] and state["color"]):
+        return rows
+    groups = excerpt.coloring(state["color"])
+    codes = [code for code, name in enumerate(groups.names or ()) if name in state["hidden"]]
+    kept: list[int] = np.setdiff1d(rows, excerpt.ids[np.isin(groups.codes, codes)]).tolist()
+    return kept
+
+
+def _matched(rows: Any, analysis: Analysis) -> Table | None:
+    table = None if rows is None else match_columns(rows, analysis.result.table)
+    if table is not None and np.prod(table.values.shape) > _MOST_NEW_CELLS:
+        raise ValueError(f"new_rows may have at most {_MOST_NEW_CELLS:,} cells. Pass fewer rows.")
+    return table

@@ -1,0 +1,62 @@
+"""What each control of `PCAWidget` accepts, given the analysis that it will apply to."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pca_widgets.controllers.analysis import Analysis
+from pca_widgets.controllers.checks import one_of, several, whole
+from pca_widgets.views.pca.excerpt import Excerpt
+from pca_widgets.views.pca.options import CONVENTIONS, STAGES, TABLES, VIEWS
+
+_CHOICES: dict[str, list[Any]] = {
+    "stage": list(STAGES),
+    "view": [None, *dict.fromkeys(view for views in VIEWS.values() for view in views)],
+    "convention": list(CONVENTIONS),
+    "table": list(TABLES),
+    **{name: [False, True] for name in ("ellipses", "intervals", "parallel")},
+}
+
+
+def checked(name: str, value: Any, analysis: Analysis, excerpt: Excerpt) -> Any:
+    """The value as it is kept, for any control that needs no new fit."""
+    result = excerpt.result
+    match name:
+        case "n_components" if value is None:
+            return whole(name, value, 1, excerpt.m)
+        case "n_components":
+            return result.with_components(value).n_components
+        case "variance_target":
+            if isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) <= 1:
+                return float(value)
+            raise ValueError(f"variance_target must be a fraction such as 0.95; got {value!r}.")
+        case "x_component" | "y_component":
+            return whole(name, value, 1, max(excerpt.m, 2))
+        case "flipped":
+            return sorted({whole("Each of flipped", c, 1, excerpt.m) for c in several(name, value)})
+        case "x_feature" | "y_feature":
+            return one_of(name, value, excerpt.block_names)
+        case "color":
+            return one_of(name, value, [None, *excerpt.color_names])
+        case "color_options":
+            return [one_of(f"Each of {name}", v, excerpt.color_names) for v in several(name, value)]
+        case "hidden":
+            return [str(group) for group in several(name, value)]
+        case "selection":
+            rows = analysis.rows(name, value)
+            return rows[np.isin(rows, result.positions)].tolist()
+        case "row":
+            return None if value is None else _row(value, excerpt)
+    return one_of(name, value, _CHOICES[name])
+
+
+def _row(row: Any, excerpt: Excerpt) -> int:
+    names, positions = excerpt.result.row_names, excerpt.result.positions
+    if isinstance(row, str) and names is not None:
+        found = positions[names.astype(str) == row]
+    else:
+        found = positions[positions == whole("row", row, 0, int(positions[-1]))]
+    if not len(found):
+        raise ValueError(f"row must be the name or position of a row in the fit; got {row!r}.")
+    return int(found[0])

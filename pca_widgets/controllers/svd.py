@@ -1,0 +1,59 @@
+"""The state and events of `SVDWidget`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pca_widgets.controllers.base import Controller
+from pca_widgets.controllers.call import Call, Origin, given, literal
+from pca_widgets.controllers.checks import whole
+from pca_widgets.core.svd import SVDResult, fit_svd
+from pca_widgets.scene.panels import Scene
+from pca_widgets.views.svd.page import first_rank, svd_scene
+
+
+class SVDController(Controller):
+    """The Rank slider, and edits of a small matrix."""
+
+    CONTROLS = ("rank",)
+
+    def __init__(self, matrix: Any, rank: int | None = None) -> None:
+        self.result = matrix if isinstance(matrix, SVDResult) else fit_svd(matrix)
+        self._origin = Origin.of(matrix, "matrix")
+        super().__init__({"rank": first_rank(self.result)}, given(rank=rank))
+
+    def apply(self, changes: Mapping[str, Any]) -> None:
+        most = self.result.singular_values.shape[-1]
+        self.state |= {name: whole(name, value, 1, most) for name, value in changes.items()}
+
+    def build(self) -> Scene:
+        return svd_scene(self.result, self.state["rank"])
+
+    def call(self) -> Call:
+        defaults = {"rank": first_rank(self.result)}
+        return Call("pw.SVDWidget", self._origin, [self._origin.public], defaults)
+
+    def act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
+        if action != "edit":
+            return super().act(action, content, buffers)
+        values = self.result.matrix.values.copy()
+        values[content["i"], content["j"]] = _typed_number(content["text"])
+        self.result = fit_svd(replace(self.result.matrix, values=values))
+        # Only a matrix that is small enough to show whole can be edited.
+        self._origin, self.stale = Origin(*[literal(values)] * 2), True
+        return None
+
+    def __repr__(self) -> str:
+        return f"SVDWidget({self.result!r}, rank={self.state['rank']})"
+
+
+def _typed_number(text: str) -> float:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = np.nan
+    if not np.isfinite(number):
+        raise ValueError(f"{text!r} is not a number. Type one such as 2 or -0.5.")
+    return number

@@ -13,7 +13,8 @@ from pca_widgets.core.svd import SVDResult
 from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.data.matching import match_columns
 from pca_widgets.render.figure import draw_panel, figure_size
-from pca_widgets.scene.expressions import State, Value, resolve
+from pca_widgets.scene.expressions import Live, State, resolve
+from pca_widgets.scene.panels import Panel
 from pca_widgets.views.pca import choose, decompose, reconstruct, scores
 from pca_widgets.views.pca.excerpt import Excerpt
 from pca_widgets.views.pca.interpretation import Interpretation
@@ -24,36 +25,38 @@ from pca_widgets.views.pca.tables import Tables
 from pca_widgets.views.svd.page import SVDView, first_rank
 from pca_widgets.views.sweep.charts import SweepView, controls_at
 
-_MOST_BARS = 60
+#: The most bars in a figure.
+_BARS = 60
+_ONE = ("component",)
 _POINTS = ("color", "selection")
+
+
+def _scree(matrices: Matrices) -> Panel:
+    return choose.scree(
+        matrices, choose.thresholds(matrices) if matrices.state["parallel"] else None
+    )
+
+
+def _reconstruction(matrices: Matrices) -> Panel:
+    return (
+        Pictures(matrices, Tables(matrices)).mosaic()
+        if matrices.image_shape
+        else reconstruct.compared(matrices)
+    )
+
+
 #: Each kind's panel, and the options that it takes.
-_PCA: dict[str, tuple[Callable[[Matrices], Value], tuple[str, ...]]] = {
-    "scree": (
-        lambda fit: choose.scree(fit, choose.bars_of(fit) if fit.state["parallel"] else None),
-        ("rules", "intervals"),
-    ),
+_PCA: dict[str, tuple[Callable[[Matrices], Live[Panel]], tuple[str, ...]]] = {
+    "scree": (_scree, ("rules", "intervals")),
     "cumulative": (choose.cumulative, ("variance_target",)),
     "scores": (scores.scores, (*_POINTS, "components", "ellipses", "new_rows")),
-    "biplot": (lambda fit: Interpretation(fit).biplot(), (*_POINTS, "components", "new_rows")),
-    "circle": (lambda fit: Interpretation(fit).circle(), ("components",)),
+    "biplot": (lambda one: Interpretation(one).biplot(), (*_POINTS, "components", "new_rows")),
+    "circle": (lambda one: Interpretation(one).circle(), ("components",)),
     "covariance": (decompose.heat_map, ()),
-    "loadings": (
-        lambda fit: Interpretation(fit, _MOST_BARS).loading_bars(fit.state["x_component"] - 1),
-        ("component",),
-    ),
-    "contributions": (
-        lambda fit: Interpretation(fit, _MOST_BARS).feature_bars(fit.state["x_component"] - 1),
-        ("component",),
-    ),
-    "outliers": (lambda fit: reconstruct.Distances(fit).chart(), (*_POINTS, "new_rows")),
-    "reconstruction": (
-        lambda fit: (
-            Pictures(fit, Tables(fit)).mosaic()
-            if fit.sample.table.image_shape
-            else reconstruct.compared(fit)
-        ),
-        ("features", "color"),
-    ),
+    "loadings": (lambda one: Interpretation(one, _BARS).loading_bars(one.asked[0]), _ONE),
+    "contributions": (lambda one: Interpretation(one, _BARS).feature_bars(one.asked[0]), _ONE),
+    "outliers": (lambda one: reconstruct.Distances(one).chart(), (*_POINTS, "new_rows")),
+    "reconstruction": (_reconstruction, ("features", "color")),
     "error": (reconstruct.error_curve, ()),
 }
 _SVD = ("spectrum", "error", "original", "approximation", "residual", "layer")
@@ -61,7 +64,7 @@ _PICK = ("n_components", "model", "n_neighbors")
 _SWEEP = {"accuracy": (*_PICK, "close_up"), "neighbors": _PICK, "confusion": _PICK}
 
 
-def draw(panel: Value, state: State, ax: Axes | None, title: str | None = None) -> Axes:
+def draw(panel: Live[Panel], state: State, ax: Axes | None, title: str | None = None) -> Axes:
     """Resolve a panel and draw it on ``ax``, or on a new figure."""
     resolved = resolve(panel, state)
     if ax is None:
@@ -85,46 +88,45 @@ def check_kind(
 def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options: Any) -> Axes:
     """See `PCAResult.plot`."""
     check_kind(kind, {name: ("n_components", *own) for name, (_, own) in _PCA.items()}, options)
-    sample = Excerpt(result)
+    excerpt = Excerpt(result)
     k = result.n_components
     if "n_components" in options:
         k = result.with_components(options["n_components"]).n_components
-    elif k == sample.m and kind in ("outliers", "reconstruction", "error"):
+    elif k == excerpt.m and kind in ("outliers", "reconstruction", "error"):
         k = min(2, max(1, result.rank - 1))  # With every component there would be nothing to see.
-    pair = options.get("components", (options.get("component", 1), min(2, sample.m)))
-    if np.shape(pair) != (2,) or not all(is_whole(c) and 1 <= c <= sample.m for c in pair):
+    pair = options.get("components", (options.get("component", 1), min(2, excerpt.m)))
+    if np.shape(pair) != (2,) or not all(is_whole(c) and 1 <= c <= excerpt.m for c in pair):
         raise ValueError(
-            f"Components are numbered from 1 to {sample.m}, as in components=(1, 2); got {pair!r}."
+            f"Components are numbered from 1 to {excerpt.m}, as in components=(1, 2); got {pair!r}."
         )
     if "components" in options and pair[0] == pair[1]:
         raise ValueError(f"components must be two different ones; got {pair!r}.")
     if "components" in options or "component" in options or kind in ("biplot", "circle"):
         k = max(k, *pair)
-    color = options.get("color", sample.color_names[0] if sample.colors_by_label else None)
-    if not (color is None or (isinstance(color, str) and color in sample.color_names)):
+    color = options.get("color", excerpt.color_names[0] if excerpt.colors_by_label else None)
+    if not (color is None or (isinstance(color, str) and color in excerpt.color_names)):
         raise ValueError(f"color must be None or the name of a column; got {color!r}.")
-    features = options.get("features", sample.first_pair)
-    if len(features) != 2 or not set(features) <= set(sample.block_names):
+    features = options.get("features", excerpt.first_pair)
+    if len(features) != 2 or not set(features) <= set(excerpt.block_names):
         raise ValueError(f"features must be the names of two features; got {features!r}.")
-    state = DEFAULTS | {name: value for name, value in options.items() if name in DEFAULTS} | {
-        "n_components": k, "view": kind, "color": color, "parallel": bool(options.get("rules")),
-        "x_component": pair[0], "y_component": pair[1],
-        "x_feature": features[0], "y_feature": features[1],
-    }  # fmt: skip
+    state = DEFAULTS | {name: value for name, value in options.items() if name in DEFAULTS}
+    state.update(n_components=k, view=kind, color=color, parallel=bool(options.get("rules")))
+    state.update(x_component=pair[0], y_component=pair[1])
+    state.update(x_feature=features[0], y_feature=features[1])
     new = options.get("new_rows")
-    fit = Matrices(sample, result, state, None if new is None else match_columns(new, result.table))
-    panel = resolve(_PCA[kind][0](fit), state)
-    title = options.get("title", panel.title + _part_shown(kind, sample))
+    new = None if new is None else match_columns(new, result.table)
+    panel = resolve(_PCA[kind][0](Matrices(excerpt, result, state, new)), state)
+    title = options.get("title", panel.title + _part_shown(kind, excerpt))
     return draw(panel, state, ax, title)
 
 
-def _part_shown(kind: str, sample: Excerpt) -> str:
+def _part_shown(kind: str, excerpt: Excerpt) -> str:
     """Lines for a title, on the rows and features of large data that a figure is drawn from."""
     lines = ""
-    if sample.sampled and kind in ("scores", "biplot", "outliers"):
-        lines += f"\na sample of {len(sample.drawn):,} of {sample.n:,} rows"
-    if len(sample.features) < sample.p and kind in ("biplot", "circle"):
-        lines += f"\nfrom the {len(sample.features)} leading of {sample.p:,} features"
+    if excerpt.sampled and kind in ("scores", "biplot", "outliers"):
+        lines += f"\na sample of {len(excerpt.drawn):,} of {excerpt.n:,} rows"
+    if len(excerpt.features) < excerpt.p and kind in ("biplot", "circle"):
+        lines += f"\nfrom the {len(excerpt.features)} leading of {excerpt.p:,} features"
     return lines
 
 
@@ -152,6 +154,5 @@ def plot_sweep(result: SweepResult, kind: str, *, ax: Axes | None = None, **opti
         raise ValueError('The neighbors plot needs a sweep of model="knn" with several neighbors=.')
     point = replace(result, points=tuple(among)).best
     view = SweepView(result, sliders="n_components" in asked)
-    return draw(
-        getattr(view, kind)(), controls_at(result, point) | {"close_up": close_up}, ax, title
-    )
+    state = controls_at(result, point) | {"close_up": close_up}
+    return draw(getattr(view, kind)(), state, ax, title)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.pca.fields import Fields
 from pca_widgets.core.pca.options import is_whole
+from pca_widgets.core.pca.statistics import discarded, hotelling, partial_product
 from pca_widgets.linalg.blocks import floats, read_only
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.maps import centerer
@@ -113,9 +114,10 @@ def _distances(
     def measure(block: Any) -> Floats:
         rows = center(block)
         scores = rows @ axes
-        # Not the row's squared length less its scores': that would cancel a small residual away.
+        # Subtract the vectors, not their squared lengths, or rounding would lose a small residual.
         rows -= rows if exact else scores @ axes.T
-        return np.column_stack([scores**2 @ (1 / eigenvalues), np.einsum("ij,ij->i", rows, rows)])
+        t2 = hotelling(scores.T**2, eigenvalues, len(eigenvalues), partial_product)
+        return np.column_stack([t2, np.einsum("ij,ij->i", rows, rows)])
 
     return measure
 
@@ -129,9 +131,9 @@ def distances_by_count(result: Fields, rows: Any, most: int) -> tuple[Floats, Fl
     values, axes = result.eigenvalues[:most], result.eigenvectors[:, :most]
     scores = centered @ (axes * (values > 0))
     squares, outside = scores.T**2, ((centered - scores @ axes.T) ** 2).sum(axis=1)
-    t2 = np.cumsum(squares / np.where(values > 0, values, 1)[:, None], axis=0)
-    later = np.cumsum(squares[:0:-1], axis=0)[::-1]
-    return t2, np.vstack([later, 0 * outside]) + outside
+    t2 = [hotelling(squares, values, k, partial_product) for k in range(1, most + 1)]
+    later = [discarded(squares, most, k, partial_product) for k in range(1, most + 1)]
+    return np.array(t2), np.array(later) + outside
 
 
 def limits(result: Fields, k: int) -> tuple[float, float]:

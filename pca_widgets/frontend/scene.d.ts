@@ -1,4 +1,4 @@
-// A scene after `resolve`. The classes of the same names in `views/` say what each field means.
+// A scene after `resolve`. The classes of the same names in `scene/` say what each field means.
 
 type Data = Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array;
 type Numbers = ArrayLike<number> & Iterable<number>;
@@ -148,7 +148,6 @@ interface Gallery {
   ends: Pair | null;
   captions: string[] | null;
   columns: number | null;
-  kept: number | null;
   ids: Tensor | null;
 }
 interface Notes {
@@ -170,12 +169,13 @@ interface Multiples {
 }
 type Panel = Chart | Multiples | Grid | Gallery | Notes | Box;
 
-interface Source {
+interface SourceCells {
   grid: Grid;
   row: number | null;
   column: number | null;
   first: number | null;
 }
+type Source = SourceCells;
 interface Written {
   format: string;
   operand?: boolean;
@@ -188,7 +188,7 @@ type Token =
   | ({ kind: "Sum"; factors: Vector[]; count: number } & Written);
 interface Trace {
   lines: Token[][];
-  sources: (Source | null)[];
+  sources: (SourceCells | null)[];
 }
 interface Page {
   body: Box;
@@ -239,7 +239,7 @@ interface App {
   rows: Rows | null;
   /** The traced cell, and where its number came from. */
   traced: { key: string; i: number; j: number } | null;
-  sources: Source[];
+  sources: SourceCells[];
   resolve(value: Value, controls?: Record<string, number | string>): Value;
   render(): void;
   say(message: string): void;

@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from pca_widgets.scene.expressions import Expr, Value, parts
+from pca_widgets.scene.expressions import Expr, parts
 
 #: The types that the browser has arrays for.
 _DTYPES = ("uint8", "int8", "int16", "int32", "float32", "float64")
@@ -34,7 +34,7 @@ def bundle(arrays: dict[str, bytes]) -> dict[str, Any]:
     return {"ends": list(zip(arrays, ends, strict=True)), "bytes": b"".join(arrays.values())}
 
 
-def pack(scene: Value) -> Packed:
+def pack(scene: object) -> Packed:
     """Return a scene as it is sent.
 
     A node refers to an earlier one as ``{"$": place}``, and the last is the scene. Equal nodes are

@@ -18,25 +18,23 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pca_widgets.render.dots import Dots
 from pca_widgets.render.lettering import MOST_NAMED, abridged, plain, type_size
 from pca_widgets.render.marks import colormap, draw_mark
-from pca_widgets.scene.expressions import State
-from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Grid, Multiples, Page
+from pca_widgets.scene.expressions import Resolved, State
+from pca_widgets.scene.panels import Box, Chart, Gallery, Grid, Multiples
 from pca_widgets.text.numbers import number
 
 
-def draw_panel(panel: Chart | Gallery | Grid, ax: Axes, state: State) -> Axes:
+def draw_panel(panel: Resolved, ax: Axes, state: State) -> Axes:
     """Draw one panel on ``ax``. ``state`` gives the picked row, the selection and hidden groups."""
     if isinstance(panel, Chart):
         _chart(panel, ax, state)
-    elif isinstance(panel, Gallery):
-        _gallery(panel, ax)
     else:
-        _grid(panel, ax)
+        (_gallery if isinstance(panel, Gallery) else _grid)(panel, ax)
     if panel.title:
         ax.set_title(panel.title, wrap=False, **plain(panel.title))
     return ax
 
 
-def figure_size(panel: Chart | Gallery | Grid) -> tuple[float, float]:
+def figure_size(panel: Resolved) -> tuple[float, float]:
     """The style's size for a figure, made taller where a panel has many names down its side.
 
     Parameters
@@ -54,7 +52,7 @@ def figure_size(panel: Chart | Gallery | Grid) -> tuple[float, float]:
     return width, max(height, 0.15 * count + 1 if count <= MOST_NAMED else 0)
 
 
-def draw_page(page: Page, figure: Figure, state: State, caption: str = "") -> Figure:
+def draw_page(page: Resolved, figure: Figure, state: State, caption: str = "") -> Figure:
     """Draw a page's pictures; its tables too, if it opens with them."""
     tables = any(isinstance(leaf, Grid) for leaf in _leaves(page.body.panels[0]))
     body = _only(page.body, (Chart, Gallery, Grid) if tables else (Chart, Gallery))
@@ -67,23 +65,23 @@ def draw_page(page: Page, figure: Figure, state: State, caption: str = "") -> Fi
     return figure
 
 
-def png(page: Page, state: State, caption: str = "") -> bytes:
+def png(page: Resolved, state: State, caption: str = "") -> bytes:
     """The page's pictures, for viewers that run no widgets."""
     file = io.BytesIO()
     with warnings.catch_warnings():
-        # Nobody asked for this picture, and the browser has fonts of its own.
+        # This picture is only a fallback, so its missing letters should not trouble the user.
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         draw_page(page, Figure(), state, caption).savefig(file, format="png", dpi=80)
     return file.getvalue()
 
 
-def _leaves(panel: Any) -> list[Any]:
+def _leaves(panel: Resolved) -> list[Any]:
     if not isinstance(panel, Box):
         return [panel]
     return [leaf for one in panel.panels for leaf in _leaves(one)]
 
 
-def _only(panel: Any, kinds: tuple[type, ...]) -> Any:
+def _only(panel: Resolved, kinds: tuple[type, ...]) -> Any:
     if isinstance(panel, Multiples):
         rows = [list(row) for row in panel.rows]
         rows[0][-1] = replace(rows[0][-1], legend=True)
@@ -96,7 +94,7 @@ def _only(panel: Any, kinds: tuple[type, ...]) -> Any:
     return Box(panel.direction, *zip(*kept, strict=True)) if kept else None
 
 
-def _extent(panel: Any) -> tuple[int, int]:
+def _extent(panel: Resolved) -> tuple[int, int]:
     """How many panels wide and tall."""
     if not isinstance(panel, Box):
         return 1, 1
@@ -104,7 +102,7 @@ def _extent(panel: Any) -> tuple[int, int]:
     return (sum(widths), max(heights)) if panel.direction == "row" else (max(widths), sum(heights))
 
 
-def _lay_out(panel: Any, figure: Figure, place: SubplotSpec, state: State) -> None:
+def _lay_out(panel: Resolved, figure: Figure, place: SubplotSpec, state: State) -> None:
     if not isinstance(panel, Box):
         draw_panel(panel, figure.add_subplot(place), state)
         return
@@ -117,13 +115,13 @@ def _lay_out(panel: Any, figure: Figure, place: SubplotSpec, state: State) -> No
         _lay_out(one, figure, places[i], state)
 
 
-def _chart(chart: Chart, ax: Axes, state: State) -> None:
+def _chart(chart: Resolved, ax: Axes, state: State) -> None:
     entries = [entry for mark in chart.marks for entry in draw_mark(ax, mark, state)]
     x, y = sorted(chart.x.limits), sorted(chart.y.limits)
     ax.set(xscale="log" if chart.x.scale == "log" else "linear")
     ax.set(yscale="log" if chart.y.scale == "log" else "linear")
     if chart.equal:
-        # Limits that were set would forbid widening one of them to fill the axes.
+        # Give the limits as data: matplotlib may then widen one axis to fill the space.
         ax.update_datalim(np.transpose([x, y]))
         ax.margins(0)
         ax.set_aspect("equal", adjustable="datalim")
@@ -142,7 +140,7 @@ def _chart(chart: Chart, ax: Axes, state: State) -> None:
             text.set(text=name, **plain(name))
 
 
-def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
+def _axis(axis: Resolved, drawn: MatplotlibAxis) -> None:
     count = len(axis.names or ())
     step = 1 if count <= MOST_NAMED else math.ceil(count / 24)
     label = "; ".join(filter(None, [axis.label, f"1 name in {step} is shown" * (step > 1)]))
@@ -160,7 +158,7 @@ def _axis(axis: Axis, drawn: MatplotlibAxis) -> None:
         drawn.set_major_formatter(PercentFormatter(1))
 
 
-def _gallery(gallery: Gallery, ax: Axes) -> None:
+def _gallery(gallery: Resolved, ax: Axes) -> None:
     channels, height, width = gallery.shape
     tiles = np.reshape(gallery.values, (-1, channels, height, width)).astype(float)
     columns = gallery.columns or math.ceil(math.sqrt(len(tiles) * 1.6 * height / width))
@@ -172,8 +170,7 @@ def _gallery(gallery: Gallery, ax: Axes) -> None:
         levels = np.clip((tile - low) / ((high - low) or 1), 0, 1)
         image = colormap(gallery.palette)(levels[0]) if channels == 1 else np.dstack(list(levels))
         left, top = i % columns * across, i // columns * down
-        faded = gallery.kept is not None and i >= gallery.kept
-        ax.imshow(image, extent=(left, left + width, top + height, top), alpha=0.3 if faded else 1)
+        ax.imshow(image, extent=(left, left + width, top + height, top))
         if gallery.captions:
             text = captions[i]
             at = (left + width / 2, top + height * 1.03)
@@ -183,7 +180,7 @@ def _gallery(gallery: Gallery, ax: Axes) -> None:
     ax.set_axis_off()
 
 
-def _grid(grid: Grid, ax: Axes) -> None:
+def _grid(grid: Resolved, ax: Axes) -> None:
     corner = grid.values[:15, :15]
     rows, columns = corner.shape
     if corner.size < grid.values.size:

@@ -32,9 +32,8 @@ def _families(text: str) -> list[str]:
     if text.isascii():
         return families
     lacking = set(map(ord, text)) - _letters(font_manager.findfont(_SYMBOLS)) - set(range(32))
-    regular = [
-        f for f in font_manager.fontManager.ttflist if f.weight == 400 and f.style == "normal"
-    ]
+    installed = font_manager.fontManager.ttflist
+    regular = [font for font in installed if font.weight == 400 and font.style == "normal"]
     for font in sorted(regular, key=lambda f: ("CJK" not in f.name, "Sans" not in f.name, f.name)):
         if not lacking:
             break
@@ -56,7 +55,7 @@ def short(text: str, most: int = 28) -> str:
 
 
 def _shared_start(names: list[str]) -> int:
-    """How many letters all begin with. A word that has only just begun is not counted."""
+    """The length of the start that all share, less up to three letters of an unfinished word."""
     first, count = names[0], 0
     while all(count < len(name) - 1 and name[count] == first[count] for name in names):
         count += 1
@@ -97,7 +96,7 @@ def abridged(names: Sequence[str], most: int) -> list[str]:
             groups.setdefault(text if text == name else short(text, length), []).append(name)
         return [group for group in groups.values() if len(group) > 1]
 
-    # At first names count as alike if their ends are, since a letter far in is easy to miss.
+    # The first pass compares only 24 letters at the ends: a difference mid-name is easy to miss.
     for length in (min(most, 24), most, most):
         for group in alike(length):
             cut.update(zip(group, (short(core, most) for core in _cores(group)), strict=True))

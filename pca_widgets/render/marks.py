@@ -17,14 +17,14 @@ from pca_widgets.render.dots import Dots, mixed
 from pca_widgets.render.lettering import MOST_NAMED, TipLabels, abridged, plain, short, type_size
 from pca_widgets.scene import marks
 from pca_widgets.scene.colors import GROUPS
-from pca_widgets.scene.expressions import State
+from pca_widgets.scene.expressions import Resolved, State
 from pca_widgets.text.numbers import number
 
 type Entries = list[tuple[Any, Any]]
 _SHAPES = "o^sDv"
-#: What gives each shape the area of the circle, so that no group looks the larger for its shape.
+#: These scales give each shape the circle's area, so that no group looks larger than another.
 _SCALES = (1, 1.25, 0.89, 0.89, 1.25)
-#: More points than this are pixels in a vector file.
+#: More points than this are drawn as one picture, even in a vector file.
 _MOST_SHAPES = 5000
 
 
@@ -44,13 +44,13 @@ def colormap(stops: list[str]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("ramp", stops)
 
 
-def _hidden(coloring: marks.Coloring | None, state: State) -> list[int]:
+def _hidden(coloring: Resolved, state: State) -> list[int]:
     """The codes of the groups that are hidden."""
     names = (coloring and coloring.names) or []
     return [code for code, name in enumerate(names) if name in state.get("hidden", ())]
 
 
-def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
+def _points(ax: Axes, mark: Resolved, state: State) -> Entries:
     x, y = np.atleast_1d(mark.x, mark.y)
     coloring, many = mark.coloring, len(x) > _MOST_SHAPES
     codes = np.zeros(len(x), int) if coloring is None else coloring.codes
@@ -76,7 +76,7 @@ def _points(ax: Axes, mark: marks.Points, state: State) -> Entries:
         }[mark.symbol]
         dots = ax.scatter(x[order], y[order], (1.5 * radius) ** 2, zorder=2, **style)
         if names:
-            # One collection with a shape for each point, since each collection is a layer.
+            # All groups share one collection, or the last group would be painted over the others.
             markers = map(MarkerStyle.scaled, map(MarkerStyle, _SHAPES), _SCALES, strict=True)
             shapes = [one.get_path().transformed(one.get_transform()) for one in markers]
             dots.set_paths([shapes[code % len(shapes)] for code in codes[order]])
@@ -110,7 +110,7 @@ def _color_bar(ax: Axes, stops: list[str], ends: Any) -> Any:
     return bar
 
 
-def _line(ax: Axes, mark: marks.Line, _: State) -> Entries:
+def _line(ax: Axes, mark: Resolved, _: State) -> Entries:
     ink, count = color(mark.color), len(mark.y)
     if mark.low is not None and mark.high is not None:
         ax.fill_between(mark.x, mark.low, mark.high, color=ink, alpha=0.18, linewidth=0)
@@ -119,7 +119,7 @@ def _line(ax: Axes, mark: marks.Line, _: State) -> Entries:
     return [(line, mark.name)]
 
 
-def _rule(ax: Axes, mark: marks.Rule, _: State) -> Entries:
+def _rule(ax: Axes, mark: Resolved, _: State) -> Entries:
     if mark.x is None and mark.y is None:
         return []
     style = {"color": color(mark.color), "linestyle": mark.dash, "linewidth": 1, "zorder": 1.5}
@@ -127,7 +127,7 @@ def _rule(ax: Axes, mark: marks.Rule, _: State) -> Entries:
     return [(line, mark.name)]
 
 
-def _segments(ax: Axes, mark: marks.Segments, state: State) -> Entries:
+def _segments(ax: Axes, mark: Resolved, state: State) -> Entries:
     ends = np.stack(np.atleast_1d(mark.x0, mark.y0, mark.x1, mark.y1), axis=1).reshape(-1, 2, 2)
     if mark.coloring:
         ends = ends[~np.isin(mark.coloring.codes, _hidden(mark.coloring, state))]
@@ -136,7 +136,7 @@ def _segments(ax: Axes, mark: marks.Segments, state: State) -> Entries:
     return [(lines, mark.name)]
 
 
-def _arrows(ax: Axes, mark: marks.Arrows, _: State) -> Entries:
+def _arrows(ax: Axes, mark: Resolved, _: State) -> Entries:
     lengths = np.hypot(mark.x, mark.y)
     drawn = [i for i in np.argsort(-lengths, kind="stable")[: mark.most] if lengths[i] > 0]
     tips = np.column_stack([mark.x, mark.y])[drawn] + mark.origin
@@ -152,7 +152,7 @@ def _arrows(ax: Axes, mark: marks.Arrows, _: State) -> Entries:
     return []
 
 
-def _bars(ax: Axes, mark: marks.Bars, _: State) -> Entries:
+def _bars(ax: Axes, mark: Resolved, _: State) -> Entries:
     values = np.asarray(mark.values)
     kept = len(values) if mark.kept is None else mark.kept
     at, inks = np.arange(1, len(values) + 1), [color(mark.color), color("faint")]
@@ -171,7 +171,7 @@ def _bars(ax: Axes, mark: marks.Bars, _: State) -> Entries:
     return [(Patch(color=inks[0]), mark.name), (Patch(color=inks[1]), rest)]
 
 
-def _ellipses(ax: Axes, mark: marks.Ellipses, state: State) -> Entries:
+def _ellipses(ax: Axes, mark: Resolved, state: State) -> Entries:
     turn = np.linspace(0, 2 * np.pi, 97)
     u, v = mark.radius * np.cos(turn), mark.radius * np.sin(turn)
     each = zip(*np.atleast_1d(mark.x, mark.y, mark.xx, mark.xy, mark.yy), strict=True)
@@ -187,7 +187,7 @@ def _ellipses(ax: Axes, mark: marks.Ellipses, state: State) -> Entries:
     return [(Line2D([], [], color=color(mark.color)), mark.name)]
 
 
-def _cells(ax: Axes, mark: marks.Cells, _: State) -> Entries:
+def _cells(ax: Axes, mark: Resolved, _: State) -> Entries:
     rows, columns = mark.values.shape
     ramp, norm = colormap(mark.palette), Normalize(*mark.ends)
     extent = (0.5, columns + 0.5, rows + 0.5, 0.5)
@@ -203,7 +203,7 @@ def _cells(ax: Axes, mark: marks.Cells, _: State) -> Entries:
 
 
 #: Each kind's function, and the fields without which it has nothing to draw.
-_KINDS: dict[type, tuple[Callable[[Axes, Any, State], Entries], str]] = {
+_KINDS: dict[type, tuple[Callable[[Axes, Resolved, State], Entries], str]] = {
     marks.Points: (_points, "x y"),
     marks.Line: (_line, "x y"),
     marks.Rule: (_rule, ""),
@@ -215,7 +215,7 @@ _KINDS: dict[type, tuple[Callable[[Axes, Any, State], Entries], str]] = {
 }
 
 
-def draw_mark(ax: Axes, mark: Any, state: State) -> Entries:
+def draw_mark(ax: Axes, mark: Resolved, state: State) -> Entries:
     """Draw one resolved mark, and return the (handle, name) pairs for the legend."""
     if mark is None:
         return []

@@ -48,7 +48,7 @@ def _groups(column: NDArray[Any], order: Sequence[Any]) -> tuple[NDArray[np.intp
 
 def coloring(title: str, column: NDArray[Any], order: Sequence[Any] = ()) -> Coloring:
     """Colour by a column: a ramp for dates and for numbers with many values, else groups."""
-    # The first rows mostly settle it, and spare a sort of the rest.
+    # Try the first rows first: if they have many values, the rest need no sorting.
     parts = (column[:5000], column) if column.dtype.kind in "fiuM" else ()
     if any(len(np.unique(part)) > len(GROUPS) for part in parts):
         return _by_value(title, column)

@@ -1,75 +1,78 @@
-"""What the user can set. ``name`` is the widget's trait; every other field may be an `Expr`.
+"""What the user can set. ``name`` is the widget's trait.
 
 A control with ``kernel=True`` is offered only where a kernel answers, and shows that it waits
 until the kernel has made its change.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 
-from pca_widgets.scene.expressions import Value
+from pca_widgets.scene.expressions import Flag, Live, Node, Numbers, Text, Texts, Vector
+
+type Controls = Sequence[Live[Control] | None]
+type Options = Live[Sequence[object]]
+type Settings = Sequence[tuple[str, object]]
+"""Traits, each with the value that it is set to."""
 
 
-@dataclass(frozen=True)
-class Slider:
+class Control(Node):
+    """Something that the user can set or press."""
+
+    _: KW_ONLY
+    kernel: Flag = False
+
+
+class Slider(Control):
     """A range of whole numbers, or of positions among ``values``.
 
     Without a kernel it stops at ``sent``, if that is given, and says so.
     """
 
     name: str
-    label: Value
-    low: Value
-    high: Value
+    label: Text
+    low: Numbers
+    high: Numbers
     _: KW_ONLY
-    readout: Value = ""
-    values: Value = None
-    sent: Value = None
+    readout: Text = ""
+    values: Vector | None = None
+    sent: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Toggle:
+class Toggle(Control):
     """A check box."""
 
     name: str
-    label: Value
-    _: KW_ONLY
-    kernel: Value = False
+    label: Text
 
 
-@dataclass(frozen=True)
-class Select:
+class Select(Control):
     """One of ``values``, shown as a menu or, with ``buttons``, side by side.
 
-    Without a kernel only the values in ``sent`` are offered, if that is given. ``shown`` stands in
-    for a trait's value that does not apply now. ``then`` lists (trait, `later` value) pairs to set
-    after a choice.
+    Without a kernel only the values in ``sent`` are offered, if that is given. ``shown`` is
+    displayed when the trait's own value is not on offer. ``then`` lists (trait, `later` value)
+    pairs to set after a choice.
     """
 
     name: str
-    label: Value
-    values: Value
+    label: Text
+    values: Options
     _: KW_ONLY
-    labels: Value = None
-    buttons: Value = False
-    sent: Value = None
-    shown: Value = None
-    then: Value = ()
-    kernel: Value = False
+    labels: Texts | None = None
+    buttons: Flag = False
+    sent: Options | None = None
+    shown: object = None
+    then: Settings = ()
 
 
-@dataclass(frozen=True)
-class Checklist:
+class Checklist(Control):
     """Any of ``values``, in a drop-down."""
 
     name: str
-    label: Value
-    values: Value
-    _: KW_ONLY
-    kernel: Value = False
+    label: Text
+    values: Options
 
 
-@dataclass(frozen=True)
-class Button:
+class Button(Control):
     """Sets the (trait, value) pairs in ``sets``, or sends ``action`` to the kernel.
 
     It is offered only while the trait ``needs``, a list of rows, holds something. The action
@@ -77,71 +80,65 @@ class Button:
     in its row.
     """
 
-    label: Value
+    label: Text
     _: KW_ONLY
-    sets: Value = ()
-    action: Value = None
-    pressed: Value = None
-    needs: Value = None
-    sends: Value = ()
-    takes_text: Value = False
-    kernel: Value = False
+    sets: Settings = ()
+    action: Text | None = None
+    pressed: Flag | None = None
+    needs: Text | None = None
+    sends: Texts = ()
+    takes_text: Flag = False
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Control):
     """A line of text that is sent to the kernel with ``action``."""
 
-    label: Value
-    action: Value
+    label: Text
+    action: Text
     _: KW_ONLY
-    hint: Value = ""
-    kernel: Value = True
+    hint: Text = ""
+    kernel: Flag = True
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Control):
     """A bar for work of which ``done`` steps in ``total`` are over."""
 
-    label: Value
-    done: Value
-    total: Value
+    label: Text
+    done: Numbers
+    total: Numbers
 
 
-@dataclass(frozen=True)
-class Find:
+class Find(Control):
     """Picks a row by its name."""
 
-    label: Value
+    label: Text
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Node):
     """One option in an `Upload`'s dialog: a menu of (value, label) ``choices``, or else a text.
 
     ``hint`` says what an empty one means, or what to type.
     """
 
-    name: Value
-    label: Value
+    name: Text
+    label: Text
     _: KW_ONLY
-    choices: Value = None
-    hint: Value = "automatic"
+    choices: Sequence[tuple[str, str]] | None = None
+    hint: Text = "automatic"
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(Control):
     """Opens a file of at most ``most`` bytes; ``refusal`` is said of a larger one.
 
     A dialog shows its first rows, with ``fields`` to read it by and ``roles`` for its columns.
     """
 
-    label: Value
-    most: Value
-    refusal: Value
-    fields: Value
+    label: Text
+    most: Numbers
+    refusal: Text
+    fields: Sequence[Field]
     _: KW_ONLY
-    roles: Value
-    help: Value
-    kernel: Value = True
-    action: Value = "open"
+    roles: Texts
+    help: Text
+    action: Text = "open"
+    kernel: Flag = True

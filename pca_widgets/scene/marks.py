@@ -1,150 +1,148 @@
-"""What a chart is drawn from. Every field may be an `Expr`; a mark with no data is skipped.
+"""What a chart is drawn from. A mark with no data is skipped.
 
 A ``color`` is "#rrggbb" or a role that the painter takes from its theme: "ink", "muted", "faint",
 "accent", "second" or "third". A mark with a ``name`` is in the legend.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from typing import Any
 
-from pca_widgets.scene.expressions import Value
+from numpy.typing import NDArray
+
+from pca_widgets.scene.expressions import Flag, Live, Node, Numbers, Text, Texts, Vector
+
+type Marks = Sequence[Live[Mark] | None]
 
 
-@dataclass(frozen=True)
-class Coloring:
+class Mark(Node):
+    """Something that is drawn in a chart."""
+
+    _: KW_ONLY
+    name: Text | None = None
+
+
+class Coloring(Node):
     """A colour for each point: ``palette[codes]``.
 
     Groups have ``names``, one to a colour. A numeric column has its ``values`` instead, and the
     ``ends`` of its ramp; the last colour is then for missing values.
     """
 
-    title: Value
-    codes: Value
-    palette: Value
-    names: Value = None
-    values: Value = None
-    ends: Value = None
+    title: str
+    #: An array; an expression only where the points change in the browser.
+    codes: Any
+    palette: Sequence[str]
+    names: Sequence[str] | None = None
+    values: NDArray[Any] | None = None
+    ends: Sequence[float | str] | None = None
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(Mark):
     """Dots. With ``ids`` (ascending) they are rows of the data, and can be picked and lassoed."""
 
-    x: Value
-    y: Value
+    x: Numbers
+    y: Numbers
     _: KW_ONLY
-    color: Value = "accent"
-    coloring: Value = None
-    ids: Value = None
+    color: Text = "accent"
+    coloring: Live[Coloring] | None = None
+    ids: Numbers | None = None
     #: "dot", "ring" or "cross".
-    symbol: Value = "dot"
-    size: Value = None
-    name: Value = None
+    symbol: Text = "dot"
+    size: Numbers | None = None
     #: What hovering each point says, where the points are not rows.
-    tips: Value = None
+    tips: Texts | None = None
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Mark):
     """A path through points, over an optional band from ``low`` to ``high``."""
 
-    x: Value
-    y: Value
+    x: Numbers
+    y: Numbers
     _: KW_ONLY
-    color: Value = "accent"
+    color: Text = "accent"
     #: "solid", "dashed" or "dotted".
-    dash: Value = "solid"
-    dots: Value = False
-    low: Value = None
-    high: Value = None
-    name: Value = None
+    dash: Text = "solid"
+    dots: Flag = False
+    low: Numbers | None = None
+    high: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Mark):
     """A line across the whole chart, at one ``x`` or one ``y``."""
 
-    _: KW_ONLY
-    x: Value = None
-    y: Value = None
-    color: Value = "muted"
-    dash: Value = "dashed"
-    name: Value = None
+    x: Numbers | None = None
+    y: Numbers | None = None
+    color: Text = "muted"
+    dash: Text = "dashed"
 
 
-@dataclass(frozen=True)
-class Segments:
+class Segments(Mark):
     """Thin lines between pairs of points. With a ``coloring``, each hides with its group."""
 
-    x0: Value
-    y0: Value
-    x1: Value
-    y1: Value
+    x0: Numbers
+    y0: Numbers
+    x1: Numbers
+    y1: Numbers
     _: KW_ONLY
-    color: Value = "muted"
-    coloring: Value = None
-    name: Value = None
+    color: Text = "muted"
+    coloring: Live[Coloring] | None = None
 
 
-@dataclass(frozen=True)
-class Arrows:
+class Arrows(Mark):
     """Arrows from ``origin`` to each point, with labels that keep clear of one another.
 
     Only the ``most`` longest are drawn, and the chart says so. ``strength``, from 0 to 1, fades
     the weak ones.
     """
 
-    x: Value
-    y: Value
-    labels: Value
+    x: Numbers
+    y: Numbers
+    labels: Texts
     _: KW_ONLY
-    origin: Value = (0, 0)
-    color: Value = "ink"
-    strength: Value = None
-    most: Value = 12
+    origin: Vector = (0, 0)
+    color: Text = "ink"
+    strength: Numbers | None = None
+    most: Numbers = 12
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(Mark):
     """Bars at 1, 2, 3, ...; those after the first ``kept`` are greyed."""
 
-    values: Value
+    values: Vector
     _: KW_ONLY
-    kept: Value = None
-    horizontal: Value = False
-    color: Value = "accent"
+    kept: Numbers | None = None
+    horizontal: Flag = False
+    color: Text = "accent"
     #: A number format, to write each value at its bar where there is room.
-    format: Value = None
-    name: Value = None
-    rest_name: Value = None
+    format: Text | None = None
+    rest_name: Text | None = None
 
 
-@dataclass(frozen=True)
-class Ellipses:
+class Ellipses(Mark):
     """The ellipse of each 2 x 2 covariance, ``radius`` standard deviations out.
 
     With a ``coloring`` there is one for each of its groups.
     """
 
-    x: Value
-    y: Value
-    xx: Value
-    xy: Value
-    yy: Value
+    x: Numbers
+    y: Numbers
+    xx: Numbers
+    xy: Numbers
+    yy: Numbers
     _: KW_ONLY
-    radius: Value = 2
-    color: Value = "second"
-    coloring: Value = None
-    name: Value = None
+    radius: Numbers = 2
+    color: Text = "second"
+    coloring: Live[Coloring] | None = None
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Mark):
     """A matrix as a heat map, cell (0, 0) at x = y = 1, with its values where they fit."""
 
-    values: Value
+    values: Numbers
     _: KW_ONLY
-    palette: Value
-    ends: Value
-    format: Value = ".3g"
+    palette: Texts
+    ends: Vector
+    format: Text = ".3g"
     #: The key of the table that has these numbers, whose cell a click traces.
-    traces: Value = None
+    traces: Text | None = None

@@ -1,235 +1,238 @@
 """A scene: all that a widget can show, described once for both painters.
 
-Every field may be an `Expr`. ``frontend/scene.d.ts`` gives the same shapes, resolved.
+``frontend/scene.d.ts`` gives the same shapes, resolved.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from functools import cache
+from string.templatelib import Template
 
 from latex2mathml.converter import convert
 
-from pca_widgets.scene.expressions import Value
+from pca_widgets.scene.controls import Controls, Select
+from pca_widgets.scene.expressions import Flag, Live, Node, Numbers, Text, Texts, Vector
+from pca_widgets.scene.marks import Coloring, Marks
+from pca_widgets.scene.operations import pieces_of
+
+type Panels = Sequence[Live[Panel] | None]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Panel(Node):
+    """A rectangle of a page."""
+
+
+class Axis(Node):
     """An axis from one of ``limits`` to the other. ``names`` label the positions 1, 2, 3, ..."""
 
-    label: Value
-    limits: Value
+    label: Text
+    limits: Vector
     _: KW_ONLY
     #: "linear", "log", "count" (whole numbers) or "percent" (fractions of 1).
-    scale: Value = "linear"
-    names: Value = None
+    scale: Text = "linear"
+    names: Texts | None = None
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Node):
     """Where an animation begins: points at ``point * scale + shift``, within other limits."""
 
-    shift: Value
-    scale: Value
-    x_limits: Value
-    y_limits: Value
+    shift: Vector
+    scale: Vector
+    x_limits: Vector
+    y_limits: Vector
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(Panel):
     """Marks on two axes. A click sets the slider ``sets`` to the x under the pointer."""
 
-    title: Value
-    x: Value
-    y: Value
-    marks: Value
+    title: Text
+    x: Live[Axis]
+    y: Live[Axis]
+    marks: Marks
     _: KW_ONLY
-    equal: Value = False
-    zoom: Value = False
-    legend: Value = True
-    sets: Value = None
-    start: Value = None
+    equal: Flag = False
+    zoom: Flag = False
+    legend: Flag = True
+    sets: Text | None = None
+    start: Start | None = None
 
 
-@dataclass(frozen=True)
-class Multiples:
+class Multiples(Panel):
     """Small charts in ``rows``, under one title and the legend of the first."""
 
-    title: Value
-    rows: Value
+    title: Text
+    rows: Sequence[Sequence[Chart]]
 
 
-@dataclass(frozen=True)
-class Grid:
-    """A matrix of numbers with its names. ``key`` is how a `Source` refers to it."""
+class Grid(Panel):
+    """A matrix of numbers with its names. ``key`` is how a `SourceCells` refers to it."""
 
     key: str
-    title: Value
-    values: Value
-    rows: Value
-    columns: Value
+    title: Text
+    values: Numbers
+    rows: Texts
+    columns: Texts
     _: KW_ONLY
     #: ".2f", ".1%" or ".4g"; or a list, with one for each column.
-    format: Value = ".4g"
+    format: Text | Texts = ".4g"
     #: How many significant digits the values hold, counted from the largest in their column: 6 if
     #: they were rounded to float32 or worked out from such. None if they are exact.
-    digits: Value = None
-    #: An array with a size for each column, to count the digits from instead: that of the terms
-    #: which were rounded, where they cancel or where an exact mean is added to them.
-    reach: Value = None
-    #: The shape in words, where that of ``values`` is not the whole story.
-    shape: Value = None
+    digits: Numbers | None = None
+    #: For each column, the size to count ``digits`` from instead. A residual needs it: it is the
+    #: small difference of large rounded terms, so its own size would promise too many digits.
+    reach: Numbers | None = None
+    #: What to print as its shape, such as "500 of 60,000 × 4". By default, that of ``values``.
+    shape: Text | None = None
     #: Shade the cells, most strongly at this magnitude.
-    heat: Value = None
-    kept_rows: Value = None
-    kept_columns: Value = None
+    heat: Numbers | None = None
+    kept_rows: Numbers | None = None
+    kept_columns: Numbers | None = None
     #: The row of the data that each row is, and a word beside its name.
-    ids: Value = None
-    tags: Value = None
+    ids: Numbers | None = None
+    tags: Texts | None = None
     #: The tags as a CSV file has them: their column's name, and a list of their exact texts.
-    label: Value = None
+    label: tuple[str, Sequence[str]] | None = None
     #: "rows" or "columns": the headers that flip a component's sign.
-    flips: Value = None
+    flips: Text | None = None
     #: A `later` `Trace`, resolved with the cell as the controls "i" and "j".
-    trace: Value = None
+    trace: Live[Trace] | None = None
     #: The (row, column) that is first scrolled to, where the corner would show only zeros.
-    corner: Value = None
+    corner: Vector | None = None
     #: With a kernel, typing in a cell sends the action "edit".
-    editable: Value = False
+    editable: Flag = False
 
 
-@dataclass(frozen=True)
-class Gallery:
+class Gallery(Panel):
     """Pictures of ``shape`` (channels, height, width), one after another in ``values``.
 
     ``ends`` are the values at the two ends of ``palette``; None gives each picture its own, even
-    about zero. Three channels are red, green and blue. Those after the first ``kept`` fade.
+    about zero. Three channels are red, green and blue.
     """
 
-    title: Value
-    values: Value
-    shape: Value
+    title: Text
+    values: Numbers
+    shape: Vector
     _: KW_ONLY
-    palette: Value
-    ends: Value = None
-    captions: Value = None
-    columns: Value = None
-    kept: Value = None
-    ids: Value = None
+    palette: Texts
+    ends: Vector | None = None
+    captions: Texts | None = None
+    columns: Numbers | None = None
+    ids: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Panel):
     """A list of sentences."""
 
-    title: Value
-    lines: Value
+    title: Text
+    lines: Texts
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(Panel):
     """Panels in a "row" or a "column", sharing the space by ``weights``; 0 takes what it needs.
 
     Tables that are ``together`` scroll as one.
     """
 
-    direction: Value
-    panels: Value
-    weights: Value = None
-    together: Value = False
+    direction: Text
+    panels: Panels
+    weights: Sequence[float] | None = None
+    together: Flag = False
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Node):
     """A number or a vector in a trace. A negative ``operand`` is put in parentheses.
 
     ``digits`` and ``reach``, here one number, are as in a `Grid`.
     """
 
-    value: Value
-    format: Value = ".4g"
-    operand: Value = False
-    digits: Value = None
-    reach: Value = None
+    value: Numbers
+    format: Text = ".4g"
+    operand: Flag = False
+    digits: Numbers | None = None
+    reach: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Sum:
+class Sum(Node):
     """A sum of ``count`` products in a trace; the vectors in ``factors`` hold its first terms."""
 
-    factors: Value
-    count: Value
-    format: Value = ".4g"
-    digits: Value = None
+    factors: Sequence[Numbers]
+    count: Numbers
+    format: Text = ".4g"
+    digits: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Source:
+class SourceCells(Node):
     """Cells that a traced number came from: each of ``row`` and ``column`` is one, or None for all.
 
     ``first`` keeps only so many along the axis that is None.
     """
 
-    grid: Value
-    row: Value = None
-    column: Value = None
-    first: Value = None
+    grid: Grid
+    row: Numbers | None = None
+    column: Numbers | None = None
+    first: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(Node):
     """A number's arithmetic: ``lines`` of texts, `Number` and `Sum`."""
 
-    lines: Value
-    sources: Value
+    lines: Sequence[Live[Sequence[Text | Number | Sum]]]
+    sources: Sequence[Live[SourceCells]]
+
+    @staticmethod
+    def of(*lines: Template, sources: Sequence[Live[SourceCells]] = ()) -> Trace:
+        """A trace whose lines are t-strings, with a text, `Number` or `Sum` in each field."""
+        return Trace([pieces_of(line) for line in lines], sources)
 
 
-@dataclass(frozen=True)
-class Page:
-    """One stage. While a number is traced, its sources stand in for the body's first panel."""
+class Page(Node):
+    """One stage. While a number is traced, its sources replace the body's first panel."""
 
-    body: Value
+    body: Box
     _: KW_ONLY
-    tools: Value = ()
-    sentence: Value = ""
-    formula: Value = None
-    code: Value = None
+    tools: Controls = ()
+    sentence: Text = ""
+    formula: Text | None = None
+    code: Text | None = None
     #: Small print after the sentence.
-    hint: Value = None
+    hint: Text | None = None
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Node):
     """The rows of the data: ascending ``ids``, their ``names``, and a thumbnail on hover.
 
     ``thumbnail`` is a `later` `Gallery`, resolved with the row's place in ``ids`` as control "i".
     ``coloring`` is a `later` `Coloring` of these rows: those of a hidden group cannot be selected.
     """
 
-    ids: Value
-    names: Value = None
-    thumbnail: Value = None
-    coloring: Value = None
+    ids: Numbers
+    names: Texts | None = None
+    thumbnail: Live[Gallery] | None = None
+    coloring: Live[Coloring] | None = None
 
 
-@dataclass(frozen=True)
-class Scene:
-    """A whole widget. ``wants`` is never drawn: it only makes the kernel send more."""
+class Scene(Node):
+    """A whole widget.
 
-    title: Value
-    page: Value
+    ``wants`` is never drawn. When it cannot be resolved, the kernel builds a new scene.
+    """
+
+    title: str
+    page: Live[Page]
     _: KW_ONLY
     #: A `Select`, shown as tabs with Back and Next.
-    tabs: Value = None
-    controls: Value = ()
+    tabs: Select | None = None
+    controls: Controls = ()
     #: Controls that stand beside the picked row and the selection.
-    on_selection: Value = ()
+    on_selection: Controls = ()
     #: Which data this is, and what was done to it. It stands above every page.
-    about: Value = None
+    about: Text | None = None
     #: What part of the data is shown, where that is not all.
-    part: Value = None
+    part: Text | None = None
     #: In pixels, where the panels are side by side.
     height: int = 680
-    rows: Value = None
-    wants: Value = None
+    rows: Rows | None = None
+    wants: object = None
 
 
 @cache

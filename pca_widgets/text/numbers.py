@@ -69,12 +69,8 @@ def as_typed(column: NDArray[Any], spread: float) -> str:
     if np.abs(column).max() >= 1e15:
         return ".15g"
     for decimals in range(7):
-        if np.allclose(
-            column,
-            np.round(column, decimals),
-            rtol=0,
-            atol=min(1e-6 * spread, 1e-6 if decimals < 5 else 1e-12),
-        ):
+        slack = min(1e-6 * spread, 1e-6 if decimals < 5 else 1e-12)
+        if np.allclose(column, np.round(column, decimals), rtol=0, atol=slack):
             return f".{decimals}f"
     return fixed(spread or abs(float(column[0])), 4)
 

@@ -348,3 +348,24 @@ def test_a_trace_keeps_the_digits_that_its_sum_needs():
     traced = resolve(grid(widget, "Z").trace, {**widget._controller.controls(), "i": 1, "j": 0})
     texts = [t if isinstance(t, str) else number(t.value, t.format) for t in traced.lines[-1]]
     assert "".join(texts) == "2019 − 2020.2 = −1.2"
+
+
+@pytest.mark.parametrize("color", ["label", "x1"])
+def test_a_picked_row_outside_the_sample_keeps_the_colours(monkeypatch, color):
+    for limit in ("_COMPLETE", "_SMALL", "_LONGEST", "_SAMPLED"):
+        monkeypatch.setattr(f"pca_widgets.views.pca.excerpt.{limit}", 100)
+    data = mixed(400, 3)
+    data[:, 1] = groups = np.arange(400) % 3
+    widget = pw.PCAWidget(data, label=groups, stage="project", color=color)
+    widget.row = int(np.setdiff1d(range(400), marks(widget, Points)[0].ids)[0])
+    turn_to(widget, "reconstruct", "compare")
+    for points in marks(widget, Points):
+        assert widget.row in points.ids
+        np.testing.assert_array_equal(points.coloring.codes, groups[points.ids])
+
+
+@pytest.mark.parametrize("trial", [False, True])
+def test_the_geometrys_hint_names_the_axis_only_if_it_is_shown(trial):
+    controller = pw.GeometryWidget(trial=trial)._controller
+    state = {**controller.controls(), "picked": None}
+    assert ("blue axis" in resolve(controller.scene.hint, state)) == trial

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pca_widgets.core.pca.fields import Fields
+from pca_widgets.core.pca.statistics import cumulative_shares
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,15 +53,9 @@ def summary_frame(result: Fields) -> pd.DataFrame:
     """Each component's eigenvalue, share of the variance and cumulative share."""
     import pandas as pd
 
-    reached = np.cumsum(result.eigenvalues)
-    return pd.DataFrame(
-        {
-            "eigenvalue": result.eigenvalues,
-            "share": result.variance_ratio,
-            "cumulative": reached / reached[-1],
-        },
-        index=_names(result, "components", len(reached)),
-    )
+    values = result.eigenvalues
+    shares = {"share": result.variance_ratio, "cumulative": cumulative_shares(values)}
+    return pd.DataFrame({"eigenvalue": values, **shares}, _names(result, "components", len(values)))
 
 
 def row_labels(result: Fields) -> Any:

@@ -1,9 +1,12 @@
-// Arrows, their labels, and a word on those that are left out.
+// Arrows, their labels, and a note about those that are left out.
 import { thousands } from "../runtime/format.js";
 import { fitted } from "../runtime/names.js";
 import { flat } from "../runtime/tensor.js";
 import { paint } from "../runtime/theme.js";
 import { halo, path, placer } from "./labels.js";
+
+/** How far a label stays from the origin, in pixels. */
+const HUB = 24;
 
 /** Where each arrow's label was last drawn, by the arrow's place. @type {WeakMap<Arrows, Map<number, Rect>>} */
 export const labelled = new WeakMap();
@@ -38,14 +41,17 @@ export function drawArrows({ ctx, frame, theme }, mark) {
     ctx.fill();
   }
 
-  const font = `600 ${frame.width < 340 ? theme.font.replace(/[\d.]+px/, "10px") : theme.font}`;
-  const texts = fitted(mark.labels, font, Math.min(140, frame.width / 2.8));
-  const place = placer(frame, tips);
+  const narrow = frame.width < 340;
+  const font = `600 ${narrow ? theme.font.replace(/[\d.]+px/, "10px") : theme.font}`;
+  const texts = fitted(mark.labels, font, Math.min(170, frame.width / (narrow ? 2.8 : 2.2)));
+  const place = placer(frame, tips, ox, oy);
   /** @type {Map<number, Rect>} */
   const boxes = new Map();
   [ctx.globalAlpha, ctx.textAlign, ctx.font] = [1, "center", font];
   for (const tip of tips) {
-    const found = place(tip, ctx.measureText(texts[tip.i]).width);
+    const size = ctx.measureText(texts[tip.i]).width;
+    // A label at the origin is hard to read, but better than none.
+    const found = place(tip, size, HUB) ?? place(tip, size, -1);
     if (!found) continue;
     boxes.set(tip.i, found.box);
     [ctx.lineWidth, ctx.strokeStyle] = [1, paint(theme, "second")];

@@ -125,7 +125,7 @@ export function chart(app, interactive = true) {
     const { frame } = pen;
     drawn = { chart: spec, marks, frame };
     if (!start) return drawMarks(pen, marks.slice(lines));
-    // Moving the scales the other way moves every point, and touches none of them.
+    // To animate the points, move the scales the opposite way: that costs nothing per point.
     const [x, y] = [frame.x, frame.y].map(({ limits: [low, high], to }, i) => {
       const [shift, factor] = [mix(start.shift[i], 0, moved), mix(start.scale[i], 1, scaled)];
       return scale([(low - shift) / factor, (high - shift) / factor], to(low), to(high));

@@ -50,7 +50,6 @@ export function gallery(app) {
       for (const [i, one] of shown.entries()) {
         one.el.title = captions?.[i] ?? "";
         one.canvas.ariaLabel = captions?.[i] ? `${spec.title}: ${captions[i]}` : spec.title;
-        one.el.classList.toggle("pw-faded", i >= (spec.kept ?? count));
         one.el.classList.toggle("pw-chosen", Boolean(mask?.[i]));
         if (ids) one.el.ariaPressed = String(ids.data[i] === app.store.get("row"));
         if (!repaint) continue;

@@ -14,7 +14,7 @@ import { enclosed, outline } from "./lasso.js";
 /** @type {Record<string, Pair>} */
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-/** Makes a chart answer, and returns its zoom buttons. @param {App} app @param {Surface} surface */
+/** Makes a chart respond to the pointer and the keys, and returns its zoom buttons. @param {App} app @param {Surface} surface */
 export function listen(app, { canvas, area, drawn, look }) {
   const tip = tooltip(app, area);
   let panning = false;

@@ -22,7 +22,7 @@ function nearest(frame, x, y, [px, py], counts = () => true) {
   return best;
 }
 
-/** The last place that an entry is sure to hold, if it was sent as float32. @param {Vector} vector @param {number} i */
+/** The last decimal place of an entry that is still exact, if it was sent as float32. @param {Vector} vector @param {number} i */
 function placeIn(vector, i) {
   const [numbers, gain] = affine(vector);
   return lastPlace(numbers instanceof Float32Array ? SINGLE : null, numbers[i] * gain);

@@ -39,29 +39,29 @@ export function distance(box, px, py) {
 
 /**
  * Makes a function that finds a place for the label of an arrow's tip, or null if there is no room.
- * A label covers no other label, tip or leader, and keeps clear of the other tips. Unless it
- * touches its own tip, it has a leader: points on a line to that tip.
- * @param {Frame} frame @param {Tip[]} tips
+ * A label covers no other label or leader, and keeps clear of the other tips and of the origin,
+ * where all arrows meet. Unless it touches its own tip, it has a leader: points on a line to that tip.
+ * @param {Frame} frame @param {Tip[]} tips @param {number} ox @param {number} oy the origin
  */
-export function placer({ left, top, width, height }, tips) {
+export function placer({ left, top, width, height }, tips, ox, oy) {
   /** @type {Rect[]} */
   const boxes = [];
   /** @type {number[][]} */
   const leaders = [];
-  /** @param {Tip} tip @param {number} size the label's width */
-  return (tip, size) => {
+  /** @param {Tip} tip @param {number} size the label's width @param {number} hub its least distance from the origin */
+  return (tip, size, hub) => {
     const half = size / 2 + 1;
     for (const [far, turn] of PLACES) {
       const [dx, dy] = [Math.cos(tip.angle + turn), Math.sin(tip.angle + turn)];
       const ideal = tip.px + dx * far + Math.max(-1, Math.min(1, 2 * dx)) * half;
       const x = Math.max(left + half, Math.min(left + width - half, ideal));
       const box = { x, y: tip.py + dy * (far + HALF), half };
-      // The lowest line is kept for the word on what is left out.
+      // The bottom line is reserved for the note about arrows that are left out.
       if (box.y < top + 2 || box.y > top + height - 21) continue;
       const gap = distance(box, tip.px, tip.py);
       const [ex, ey] = nearest(box, tip.px, tip.py);
       const steps = gap < 5 ? 0 : Math.ceil(gap / 4);
-      // Without a leader only nearness tells whose label it is.
+      // A label with no leader must be far from other tips, or it could be taken for theirs.
       const berth = gap < 10 ? 16 : 5;
       const leader = Array.from({ length: steps && steps + 1 }, (_, i) => [
         tip.px + ((ex - tip.px) * i) / steps,
@@ -69,6 +69,7 @@ export function placer({ left, top, width, height }, tips) {
       ]);
       const clear =
         gap > 1 &&
+        distance(box, ox, oy) > hub &&
         tips.every((other) => other === tip || distance(box, other.px, other.py) > berth) &&
         boxes.every(
           (b) => Math.abs(b.x - x) > b.half + half + 3 || Math.abs(b.y - box.y) >= 2 * HALF,

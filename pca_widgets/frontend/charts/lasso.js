@@ -32,7 +32,7 @@ export function enclosed(app, frame, mark, loop) {
     const px = kx * x[i] + bx;
     const py = ky * y[i] + by;
     if (!(px >= left && px < width && py >= top && py < height)) continue;
-    // Written always and counted only if inside: a branch here would be a coin toss.
+    // Always write, and count only if inside: the processor could not predict an `if` here.
     inside[count] = ids[i];
     count += (filled[4 * ((py | 0) * width + (px | 0)) + 3] >> 7) & shown[codes ? codes[i] : 0];
   }

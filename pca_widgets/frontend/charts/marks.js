@@ -74,13 +74,20 @@ function drawBars({ ctx, frame, theme }, mark) {
     else ctx.fillRect(at - size / 2, base, size, end - base);
   }
   if (!mark.format || slot < (mark.horizontal ? 11 : 34)) return;
-  const widths = values.map((value) => ctx.measureText(number(value, mark.format ?? "")).width);
+  const texts = values.map((value) => number(value, mark.format ?? ""));
+  const widths = texts.map((text) => ctx.measureText(text).width);
   if (!mark.horizontal && Math.max(...widths) > slot) return;
   ctx.textAlign = mark.horizontal ? "left" : "center";
   for (const [i, value] of values.entries()) {
     const [at, end] = [along.to(i + 1), across.to(Math.max(value, 0))];
-    const [x, y] = mark.horizontal ? [end + 4, at] : [at, end - 8];
-    halo(ctx, theme, number(value, mark.format), x, y, theme.colors.ink);
+    if (mark.horizontal && end + widths[i] > frame.left + frame.width + 6) {
+      // There is no room beside the bar, so its value is written inside it.
+      ctx.fillStyle = theme.colors.paper;
+      ctx.fillText(texts[i], end - 4 - widths[i], at);
+    } else {
+      const [x, y] = mark.horizontal ? [end + 4, at] : [at, end - 8];
+      halo(ctx, theme, texts[i], x, y, theme.colors.ink);
+    }
   }
 }
 

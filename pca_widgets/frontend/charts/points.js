@@ -7,7 +7,7 @@ import { halo } from "./labels.js";
 
 const MOST_PATHS = 400;
 const MOST_SHAPES = 5000;
-/** More points than that are mixed in so many runs of rows, since memory is slow to read at random. */
+/** More points than that are shuffled as this many runs of rows, since reading memory at random is slow. */
 const RUNS = 610;
 /** Corners, turn and size of each group's shape, all of like area; no corners is a circle. */
 const SHAPES = [
@@ -206,7 +206,7 @@ function plot(
     const ink = strong[code];
     if (ink === 0 || !(px >= 0 && px < right && py >= 0 && py < bottom)) continue;
     const at = (py | 0) * width + (px | 0);
-    // With no branch on the mask, whose pattern no processor can predict.
+    // No `if` on the mask: the processor could not predict it, and the loop would be slow.
     const faded = mask === null ? 0 : mask[i] - 1;
     const below = pixels[at] || weak[code];
     pixels[at] = (ink & ~faded) | (below & faded);

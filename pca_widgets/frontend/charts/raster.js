@@ -4,7 +4,7 @@ import { ramp } from "../runtime/theme.js";
 /** @type {WeakMap<string[], Int32Array>} */
 const ramps = new WeakMap();
 
-/** A whole number held to 0..255. A branch here would triple the time. @param {number} level */
+/** A whole number clamped to 0..255. A branch here would triple the time. @param {number} level */
 const byte = (level) => ((level & ~(level >> 31)) | ((255 - level) >> 31)) & 255;
 
 /** @param {Uint8ClampedArray} bytes @param {Data} values @param {number} gain @param {number} shift */

@@ -69,7 +69,7 @@ function namesOf({ rows, columns, tags, flips }, { side, tag, column, top }, the
 
 /** @typedef {{i: number, j: number, grid: Grid, short: ReturnType<typeof namesOf>, classes: string, stop: boolean, failed: boolean}} CellSpec */
 
-/** A header where `i` or `j` is -1; a spacer where `j` is less. @param {CellSpec} first @returns {Part<CellSpec>} */
+/** One cell. It is a header if `i` or `j` is -1, and a spacer if `j` is below -1. @param {CellSpec} first @returns {Part<CellSpec>} */
 function cell({ i, j }) {
   if (j < -1) return { el: h("td", { "aria-hidden": true }), update() {} };
   if (i < 0 && j < 0) return { el: h("td"), update() {} };

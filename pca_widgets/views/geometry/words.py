@@ -4,21 +4,12 @@ from pca_widgets.codegen.data import array_literal
 from pca_widgets.codegen.pca import numpy_steps
 from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.data.table import Table
-from pca_widgets.scene.expressions import (
-    Expr,
-    State,
-    Value,
-    choose,
-    control,
-    join,
-    pick,
-    when,
-    written,
-)
+from pca_widgets.scene.expressions import Numbers, Numeric, State, Text
+from pca_widgets.scene.operations import cell, choose, control, join, pick, when, written
 from pca_widgets.scene.panels import formula
 
 
-def pair(name: str) -> tuple[Expr, Expr]:
+def pair(name: str) -> tuple[Numeric, Numeric]:
     """The two entries of a measure."""
     return pick(control(name), 0), pick(control(name), 1)
 
@@ -34,7 +25,7 @@ REGRESSION = choose({None: False}, control("slope"), control("regression"))
 AXIS_NAMES = when(CENTERED, ["PC1", "PC2"], ["axis 1", "axis 2"])
 FIRST_AXIS = pick(AXIS_NAMES, 0)
 #: Kept, lost and their total have the same decimals.
-FORMAT = when(
+FORMAT: Text = when(
     TOTAL <= 1,
     when(TOTAL <= 0.01, ".3g", ".4f"),
     when(TOTAL <= 1000, ".2f", when(TOTAL <= 1e9, ".0f", ".3g")),
@@ -42,12 +33,12 @@ FORMAT = when(
 _COUNT = control("count")
 
 
-def _degrees(angle: Value) -> Expr:
+def _degrees(angle: Numbers) -> Text:
     return join(written(angle, ".0f"), "°")
 
 
-def _percent(share: Value) -> Expr:
-    """As `words.percent` writes it: 100% or 0% only when that is so."""
+def _percent(share: Numeric) -> Text:
+    """As `numbers.percent` writes it: 100% or 0% only when that is so."""
     low = when(share <= 1e-12, "0%", "<0.1%")
     high = when(share <= 1 - 1e-12, ">99.9%", "100%")
     return when(share <= 0.0005, low, when(share <= 0.9995, written(share, ".1%"), high))
@@ -66,97 +57,85 @@ TITLE = choose(
 )
 
 
-def _of_trial(before: Value) -> Expr:
-    most = _percent(FIRST / TOTAL)
+_ANGLE, _BEST, _MOST = _degrees(ANGLE), _degrees(BEST), _percent(FIRST / TOTAL)
+_FIRST = written(FIRST, FORMAT)
+
+
+def _of_trial(before: Numbers) -> Text:
     gap = (FIRST - KEPT) / (FIRST - SECOND)  # The squared sine of the angle to PC1.
-    here = join(
-        "At ", _degrees(ANGLE), " the trial axis keeps ", _percent(SHARE),
-        " of the variance: the spread of the points' shadows on it. ",
-    )  # fmt: skip
+    here = (
+        t"At {_ANGLE} the trial axis keeps {_percent(SHARE)} of the variance: the spread of the "
+        t"points' shadows on it. "
+    )
     found = "No angle keeps more or loses less, and that is what makes this axis PC1."
     worst = "No angle keeps less: this is PC2, at right angles to PC1."
-    other = when(
-        COMPONENTS,
-        join("The rest is lost. PC1, at ", _degrees(BEST), ", keeps the most: ", most, "."),
-        "The rest is lost. Turn the axis until it keeps the most.",
-    )
+    answer = join(t"The rest is lost. PC1, at {_BEST}, keeps the most: {_MOST}.")
+    other = when(COMPONENTS, answer, "The rest is lost. Turn the axis until it keeps the most.")
     without = join(
-        "PC1 points along ", _degrees(BEST), ", where the points spread most: a variance of ",
-        written(FIRST, FORMAT), ", or ", most, " of the total. PC2, at right angles, has the rest.",
-    )  # fmt: skip
+        t"PC1 points along {_BEST}, where the points spread most: a variance of {_FIRST}, or "
+        t"{_MOST} of the total. PC2, at right angles, has the rest."
+    )
     # Within half a degree, which is as near as the slider comes.
     verdict = when(gap <= 8e-5, found, when(1 - gap <= 8e-5, worst, other))
     moved = join(
-        " Your edits have turned PC1 from ", _degrees(before), " (the grey line) to ",
-        _degrees(BEST), ". Distances are squared, so far points pull hardest.",
-    )  # fmt: skip
+        t" Your edits have turned PC1 from {_degrees(before)} (the grey line) to {_BEST}. "
+        t"Distances are squared, so far points pull hardest."
+    )
     news = when(COMPONENTS, choose({None: ""}, before, moved), "")
     return join(when(control("trial"), join(here, verdict), without), news)
 
 
-def sentence(names: list[str], before: Value) -> Expr:
+def sentence(names: list[str], before: Numbers) -> Text:
     """A few sentences about what was switched on, or else about the trial axis.
 
     ``before`` is the angle that PC1 had at the start, or None if it has it still.
     """
     tied = "The points spread equally in every direction: any axis keeps half, so none is PC1."
     regression = join(
-        f"The regression of {names[1]} on {names[0]}, at ", _degrees(control("slope_angle")),
-        ", makes the vertical distances small. PC1, at ", _degrees(BEST),
-        ", makes the perpendicular ones small, and treats both features alike.",
-    )  # fmt: skip
+        t"The regression of {names[1]} on {names[0]}, at {_degrees(control('slope_angle'))}, "
+        t"makes the vertical distances small. PC1, at {_BEST}, makes the perpendicular ones "
+        t"small, and treats both features alike."
+    )
     upright = f"There is no regression line, because {names[0]} does not vary. PC1 is vertical."
     x, y = pair("mean")
-    uncentered = when(
-        (x * x + y * y) / TOTAL <= 1e-4,
-        "The mean is already at the origin, so centering changes nothing. Drag some points away.",
-        join(
-            "Without centering every axis must pass through the origin, so the best one, at ",
-            _degrees(BEST), ", is pulled toward the mean. The ", _percent(FIRST / TOTAL),
-            " that it keeps counts distance from the origin, not just spread. The true PC1 is at ",
-            _degrees(control("true_best")), ".",
-        ),
-    )  # fmt: skip
-    compared = choose({None: upright}, control("slope"), regression)
-    original = when(
-        CENTERED,
-        when(TIED, tied, when(control("regression"), compared, _of_trial(before))),
-        uncentered,
+    same = "The mean is already at the origin, so centering changes nothing. Drag some points away."
+    pulled = join(
+        t"Without centering every axis must pass through the origin, so the best one, at {_BEST}, "
+        t"is pulled toward the mean. The {_MOST} that it keeps counts distance from the origin, "
+        t"not just spread. The true PC1 is at {_degrees(control('true_best'))}."
     )
+    compared = choose({None: upright}, control("slope"), regression)
+    centered = when(TIED, tied, when(control("regression"), compared, _of_trial(before)))
+    original = when(CENTERED, centered, when((x * x + y * y) / TOTAL <= 1e-4, same, pulled))
     rotated = when(
         CENTERED,
         join(
-            "Centered and turned until PC1 is level, the points' coordinates are their scores. No "
-            "distance has changed, but the covariance is now 0, and the variances are the "
-            "eigenvalues, ", written(FIRST, FORMAT), " and ", written(SECOND, FORMAT), ".",
+            t"Centered and turned until PC1 is level, the points' coordinates are their scores. No "
+            t"distance has changed, but the covariance is now 0, and the variances are the "
+            t"eigenvalues, {_FIRST} and {written(SECOND, FORMAT)}."
         ),
         "The points are turned about the origin, not about their mean. Their coordinate on axis 1 "
         "holds their distance from the origin as well as how they differ from one another.",
-    )  # fmt: skip
+    )
+    whole = when(CENTERED, "variance", "sum of squares")
     collapsed = join(
-        "Dropping ", pick(AXIS_NAMES, 1), " leaves one number for each point. That keeps ",
-        _percent(FIRST / TOTAL), when(CENTERED, " of the variance", " of the sum of squares"),
-        " and loses ", _percent(SECOND / TOTAL), ". The rings show where the points were.",
-    )  # fmt: skip
+        t"Dropping {pick(AXIS_NAMES, 1)} leaves one number for each point. That keeps {_MOST} of "
+        t"the {whole} and loses {_percent(SECOND / TOTAL)}. The rings show where the points were."
+    )
     return choose({"original": original, "rotated": rotated, "collapsed": collapsed}, VIEW)
 
 
-def hint(table: Table) -> Expr:
-    """How to edit the points, by the means now in use."""
-    name: Value = join("Point ", PICKED + 1)
+def hint(table: Table) -> Text:
+    """How to edit the points: with the pointer, or with the keys if those were used last."""
+    name: Text = join("Point ", PICKED + 1)
     if table.row_names is not None:
         name = pick(["Added point", *map(str, table.row_names)], pick(control("rows"), PICKED))
-    x, y = (written(pick(pick(control("points"), PICKED), i), ".5g") for i in (0, 1))
-    where = join(name, " at (", x, ", ", y, "). ")
+    x, y = (written(cell(control("points"), PICKED, i), ".5g") for i in (0, 1))
     keys = "Arrows move it, N and P pick another, Enter adds one, Delete removes it."
-    editing = choose(
-        {None: "Drag a point, or the blue axis. Click on empty space to add a point."},
-        PICKED,
-        join(
-            where,
-            when(control("keys"), keys, "Drag it, or double-click to remove it."),
-        ),
-    )
+    how = when(control("keys"), keys, "Drag it, or double-click to remove it.")
+    what = when(control("trial"), "a point, or the blue axis", "a point")
+    idle = join(t"Drag {what}. Click on empty space to add a point.")
+    editing = choose({None: idle}, PICKED, join(t"{name} at ({x}, {y}). {how}"))
     return when(VIEW.equals("original"), editing, "Choose Original to move the points.")
 
 
@@ -171,7 +150,7 @@ def refusals(most: int) -> list[str]:
 _PROJECTION = r"\text{kept} = u^{\top} C u \qquad \text{lost} = \lambda_1 + \lambda_2 - \text{kept}"
 _SLOPES = r"\text{slope} = C_{12} / C_{11} \qquad C v_1 = \lambda_1 v_1"
 _REGRESSING = when(CENTERED, REGRESSION, False)
-FORMULA = choose(
+FORMULA: Text = choose(
     {
         "original": when(_REGRESSING, formula(_SLOPES), formula(_PROJECTION)),
         "rotated": formula(r"Z = X_c V \qquad V^{\top} C V = \Lambda"),
@@ -181,14 +160,11 @@ FORMULA = choose(
 )
 
 
-def _trial_lines(data: str) -> str:
-    return (
-        "t = np.radians(angle)\nu = np.array([np.cos(t), np.sin(t)])\n"
-        f"kept = np.sum(({data} @ u) ** 2) / (n - 1)"
-    )
-
-
-_TRIAL = {True: _trial_lines("centered"), False: _trial_lines("X")}
+_TRIAL = {
+    centered: "t = np.radians(angle)\nu = np.array([np.cos(t), np.sin(t)])\n"
+    f"kept = np.sum(({data} @ u) ** 2) / (n - 1)"
+    for centered, data in [(True, "centered"), (False, "X")]
+}
 _REGRESSION = "x, y = X.T\nslope, intercept = np.polyfit(x, y, 1)"
 _UNCENTERED = "U, s, Vt = np.linalg.svd(X, full_matrices=False)\naxes = Vt.T  # without centering"
 _VIEWS = {

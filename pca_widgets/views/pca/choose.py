@@ -8,8 +8,9 @@ from pca_widgets.core.pca.options import RULES
 from pca_widgets.core.pca.rules import count_for_fraction, count_over, threshold
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.scene.controls import Button, Select, Toggle
-from pca_widgets.scene.expressions import (
-    Value,
+from pca_widgets.scene.expressions import Live, Numbers, Numeric, Text
+from pca_widgets.scene.marks import Bars, Line, Mark, Marks, Rule, Segments
+from pca_widgets.scene.operations import (
     among,
     choose,
     control,
@@ -21,7 +22,6 @@ from pca_widgets.scene.expressions import (
     transpose,
     when,
 )
-from pca_widgets.scene.marks import Bars, Line, Points, Rule, Segments
 from pca_widgets.scene.panels import (
     Axis,
     Box,
@@ -29,7 +29,7 @@ from pca_widgets.scene.panels import (
     Grid,
     Number,
     Page,
-    Source,
+    SourceCells,
     Sum,
     Trace,
     formula,
@@ -38,197 +38,149 @@ from pca_widgets.text.numbers import decimals_short_of, percent
 from pca_widgets.text.phrases import counted, joined
 from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pca.options import one_view
-from pca_widgets.views.pca.tables import I, J
+from pca_widgets.views.pieces import I, J, count_axis, dot_at
 
 _RULE_STYLES = {
     "kaiser": ("Kaiser", "second", "solid"),
     "broken-stick": ("Broken stick", "third", "dashed"),
     "parallel": ("Parallel analysis", "ink", "dotted"),
 }
-TARGET = control("variance_target")
+TARGET: Numeric = control("variance_target")
 
 
-def component_axis(count: int, label: str = "component") -> Axis:
-    """An axis for the components 1 to ``count``."""
-    return Axis(label, (0.4, count + 0.6), scale="count")
-
-
-def bars_of(fit: Matrices) -> dict[str, Floats]:
-    """What each rule asks of the eigenvalues. Parallel analysis of large data waits to be asked."""
-    bars = {rule: threshold(fit.result, rule) for rule in RULES if rule != "parallel"}
-    if fit.sample.small or fit.state["parallel"]:
-        bars["parallel"] = fit.sample.noise * fit.result.eigenvalues.sum()
+def thresholds(matrices: Matrices) -> dict[str, Floats]:
+    """Each rule's line. Parallel analysis is slow on large data, so there it must be asked for."""
+    bars = {rule: threshold(matrices.result, rule) for rule in RULES if rule != "parallel"}
+    if matrices.excerpt.small or matrices.state["parallel"]:
+        bars["parallel"] = matrices.excerpt.parallel_shares * matrices.result.eigenvalues.sum()
     return bars
 
 
-def _intervals(fit: Matrices) -> tuple[Floats, Floats] | None:
-    if not fit.state["intervals"]:
+def _intervals(matrices: Matrices) -> tuple[Floats, Floats] | None:
+    if not matrices.state["intervals"]:
         return None
-    found = fit.sample.bootstrap
-    ratio = fit.result.eigenvalues[0] / fit.sample.result.eigenvalues[0]
+    found = matrices.excerpt.bootstrap
+    ratio = matrices.result.eigenvalues[0] / matrices.excerpt.result.eigenvalues[0]
     return found.eigenvalues_low * ratio, found.eigenvalues_high * ratio
 
 
-def scree(fit: Matrices, bars: dict[str, Floats] | None = None) -> Chart:
+def scree(matrices: Matrices, bars: dict[str, Floats] | None = None) -> Chart:
     """The eigenvalues as bars, with the rules' lines if they are given."""
-    values, at = fit.result.eigenvalues, np.arange(1, fit.m + 1)
-    names = {} if bars else {"name": "kept", "rest_name": "discarded"}
-    marks: list[Value] = [
-        Bars(values, kept=K, format=None if bars or fit.state["intervals"] else ".3g", **names)
-    ]
-    top, shown = values[0], fit.m
-    if ends := _intervals(fit):
+    values, at = matrices.result.eigenvalues, np.arange(1, matrices.m + 1)
+    kept = Bars(values, kept=K, format=None if bars or matrices.state["intervals"] else ".3g")
+    marks: list[Live[Mark]] = [kept if bars else replace(kept, name="kept", rest_name="discarded")]
+    top, shown = values[0], matrices.m
+    if ends := _intervals(matrices):
         whiskers = Segments(at, ends[0], at, ends[1], color="ink", name="95% interval")
         marks.append(when(control("intervals"), whiskers))
         top = max(top, ends[1].max())
     if bars:
         counts = {rule: max(1, count_over(values, bar)) for rule, bar in bars.items()}
-        top, shown = (
-            max(top, *(bar[0] for bar in bars.values())),
-            min(fit.m, max(24, 2 * max(counts.values()))),
-        )
+        top = max(top, *(bar[0] for bar in bars.values()))
+        shown = min(matrices.m, max(24, 2 * max(counts.values())))
         for rule, bar in bars.items():
             name, color, dash = _RULE_STYLES[rule]
             marks.append(Line(at, bar, color=color, dash=dash, name=f"{name}: {counts[rule]}"))
     y = Axis("eigenvalue", (0, top * 1.16))
-    title = "Variance along each axis" + f", the first {shown} of {fit.m:,}" * (shown < fit.m)
-    return Chart(title, component_axis(shown), y, marks, sets="n_components")
+    part = f", the first {shown} of {matrices.m:,}" if shown < matrices.m else ""
+    x = count_axis("component", shown)
+    return Chart(f"Variance along each axis{part}", x, y, marks, sets="n_components")
 
 
-def _kept_of(fit: Matrices, chosen: Value, **style: Value) -> Value:
+def _kept_of(matrices: Matrices, chosen: Numbers, color: str, dash: str, name: str) -> Live[Line]:
     """How much of some rows' squared distance from the mean the first components keep."""
-    count, rows = fit.sample.scored, len(fit.sample.drawn)
-    mask = among(fit.ids, chosen)
-    each = product(mask, transpose(fit.squares), rows)
+    count, rows = matrices.excerpt.scored, len(matrices.excerpt.drawn)
+    mask = among(matrices.ids, chosen)
+    each = product(mask, transpose(matrices.squares), rows)
     total = product(each, np.ones((count, 1)), count)
-    if fit.remainder is not None:
-        total = total + product(mask, fit.remainder[:, None], rows)
+    if matrices.remainder is not None:
+        total = total + product(mask, matrices.remainder[:, None], rows)
     running = product(each, np.triu(np.ones((count, count), np.uint8)), count)
-    return when(given(chosen), Line(np.arange(1, count + 1), running / pick(total, 0), **style))
+    at, shares = np.arange(1, count + 1), running / pick(total, 0)
+    return when(given(chosen), Line(at, shares, color=color, dash=dash, name=name))
 
 
-def cumulative(fit: Matrices) -> Chart:
+def cumulative(matrices: Matrices) -> Chart:
     """The share of the variance that k components keep."""
-    target = choose({one: f"{one * 100:g}% target" for one in fit.targets}, TARGET)
-    marks = [
+    target = choose({one: f"{one * 100:g}% target" for one in matrices.targets}, TARGET)
+    marks: Marks = [
         Rule(y=TARGET, name=target),
-        Line(np.arange(1, fit.m + 1), fit.cumulative, dots=True),
-        _kept_of(fit, control("row"), color="ink", dash="dotted", name="picked row"),
-        _kept_of(fit, control("selection"), color="third", dash="dashed", name="selection"),
-        Points(K, pick(fit.cumulative, K - 1), color="second", size=5.5),
+        Line(np.arange(1, matrices.m + 1), matrices.cumulative, dots=True),
+        _kept_of(matrices, control("row"), color="ink", dash="dotted", name="picked row"),
+        _kept_of(matrices, control("selection"), color="third", dash="dashed", name="selection"),
+        dot_at(K, matrices.cumulative),
     ]
-    x, y = (
-        component_axis(fit.m, "components kept"),
-        Axis("variance kept", (0, 1.04), scale="percent"),
-    )
+    x = count_axis("components kept", matrices.m)
+    y = Axis("variance kept", (0, 1.04), scale="percent")
     return Chart("Cumulative share", x, y, marks, sets="n_components")
 
 
-def _shares(fit: Matrices) -> Grid:
-    values, total = fit.result.eigenvalues, fit.result.eigenvalues.sum()
-    numbers = np.column_stack([values, fit.result.variance_ratio, fit.cumulative])
-    spec = f".{max(2, decimals_short_of(fit.cumulative, fit.targets).max())}%"
-    grid = Grid(
-        "shares", "Shares of the variance", numbers, fit.components,
-        ["eigenvalue", "share", "cumulative"], format=[".4g", spec, spec], shape="", kept_rows=K,
-    )  # fmt: skip
-    whole = ["The total variance is ", Sum([values], fit.m), " = ", Number(total)]
-    share = [
-        pick(fit.components, I),
-        ": ",
-        Number(pick(values, I)),
-        " / ",
-        Number(total),
-        " = ",
-        Number(pick(numbers[:, 1], I), spec),
-    ]
-    running = [
-        "Up to ",
-        pick(fit.components, I),
-        ": (",
-        Sum([values], I + 1),
-        ") / ",
-        Number(total),
-        " = ",
-        Number(pick(fit.cumulative, I), spec),
-    ]
-    traces = when(
-        J.equals(2),
-        Trace([whole, running], [Source(grid, column=0, first=I + 1)]),
-        Trace([whole, share], [Source(grid, column=0)]),
-    )
-    if ends := _intervals(fit):
-        grid = replace(
-            grid, values=np.column_stack([numbers, *ends]),
-            columns=[*grid.columns, "λ low", "λ high"], format=[*grid.format, ".4g", ".4g"],
-        )  # fmt: skip
-    return replace(grid, trace=later(traces))
+def _shares(matrices: Matrices) -> Grid:
+    values, ratios = matrices.result.eigenvalues, matrices.result.variance_ratio
+    spec = f".{max(2, decimals_short_of(matrices.cumulative, matrices.targets).max())}%"
+    columns, formats = ["eigenvalue", "share", "cumulative"], [".4g", spec, spec]
+    numbers = np.column_stack([values, ratios, matrices.cumulative])
+    grid = Grid("shares", "Shares of the variance", numbers, matrices.components, columns, shape="")
+    grid = replace(grid, format=formats, kept_rows=K)
+    name, value, total = pick(matrices.components, I), Number(pick(values, I)), Number(values.sum())
+    whole = t"The total variance is {Sum([values], matrices.m)} = {total}"
+    share = t"{name}: {value} / {total} = {Number(pick(ratios, I), spec)}"
+    reached = Number(pick(matrices.cumulative, I), spec)
+    running = t"Up to {name}: ({Sum([values], I + 1)}) / {total} = {reached}"
+    of_running = Trace.of(whole, running, sources=[SourceCells(grid, column=0, first=I + 1)])
+    of_share = Trace.of(whole, share, sources=[SourceCells(grid, column=0)])
+    if ends := _intervals(matrices):
+        columns, formats = [*columns, "λ low", "λ high"], [*formats, ".4g", ".4g"]
+        numbers = np.column_stack([numbers, *ends])
+        grid = replace(grid, values=numbers, columns=columns, format=formats)
+    return replace(grid, trace=later(when(J.equals(2), of_running, of_share)))
 
 
-def _sentences(fit: Matrices) -> list[str]:
-    shares, lines = fit.result.variance_ratio, []
-    for k in range(1, fit.m + 1):
-        if k >= fit.result.rank:
-            rest = (
-                "Nothing is lost."
-                if k == fit.result.rank
-                else f"The first {fit.result.rank} already do."
-            )
-        else:
-            rest = f"The next would add {percent(shares[k])}."
-        keep = "keeps" if k == 1 else "keep"
-        lines.append(
-            f"{counted(k, 'component')} of {fit.m:,} {keep} "
-            f"{fit.kept[k - 1]} of the variance. {rest}"
-        )
-    return lines
+def _sentence(matrices: Matrices, k: int) -> str:
+    rank = matrices.result.rank
+    rest = "Nothing is lost." if k == rank else f"The first {rank} already do."
+    if k < rank:
+        rest = f"The next would add {percent(matrices.result.variance_ratio[k])}."
+    subject = f"{counted(k, 'component')} of {matrices.m:,}"
+    return f"{subject} keep{'s' * (k == 1)} {matrices.kept[k - 1]} of the variance. {rest}"
 
 
-def choose_stage(fit: Matrices, code: str) -> Value:
+def _keep(label: Text, k: Numbers) -> Button:
+    return Button(label, sets=[("n_components", k)], pressed=K.equals(k))
+
+
+def choose_stage(matrices: Matrices, code: str) -> Live[Page]:
     """The scree plot, the cumulative curve and the rules."""
-    values, targets = fit.result.eigenvalues, fit.targets
+    values, targets = matrices.result.eigenvalues, matrices.targets
     counts = {one: count_for_fraction(values, one) for one in targets}
     labels = [f"{one * 100:g}%" for one in targets]
     needed, goal = choose(counts, TARGET), choose(dict(zip(targets, labels, strict=True)), TARGET)
-    target = [
-        Select(
-            "variance_target",
-            "Variance target",
-            targets,
-            labels=labels,
-            then=[("n_components", later(needed))],
-        ),
-        Button(join("Keep ", needed), sets=[("n_components", needed)], pressed=K.equals(needed)),
-    ]
+    then = [("n_components", later(needed))]
+    menu = Select("variance_target", "Variance target", targets, labels=labels, then=then)
+    target = [menu, _keep(join("Keep ", needed), needed)]
+    sentences = [_sentence(matrices, k) for k in range(1, matrices.m + 1)]
     intervals = Toggle("intervals", "Bootstrap", kernel=True)
-    shares = _shares(fit)
+    shares = _shares(matrices)
     page = Page(
-        Box("row", [scree(fit), Box("column", [cumulative(fit), shares], [1, 0])])
-        if fit.m <= 6
-        else Box("row", [Box("column", [scree(fit), cumulative(fit)]), shares], [5, 3]),
+        Box("row", [scree(matrices), Box("column", [cumulative(matrices), shares], [1, 0])])
+        if matrices.m <= 6
+        else Box("row", [Box("column", [scree(matrices), cumulative(matrices)]), shares], [5, 3]),
         tools=[*target, intervals],
-        sentence=join(pick(_sentences(fit), K - 1), " Reaching ", goal, " takes ", needed, "."),
+        sentence=join(pick(sentences, K - 1), " Reaching ", goal, " takes ", needed, "."),
         formula=formula(
             r"\text{kept} = \frac{\lambda_1 + \cdots + \lambda_k}{\lambda_1 + \cdots + \lambda_m}"
         ),
         code=code,
     )
-    bars = bars_of(fit)
+    bars = thresholds(matrices)
     kept = {_RULE_STYLES[rule][0]: max(1, count_over(values, bar)) for rule, bar in bars.items()}
-    buttons = [
-        Button(f"{name}: {k}", sets=[("n_components", k)], pressed=K.equals(k))
-        for name, k in kept.items()
-    ]
+    buttons = [_keep(f"{name}: {k}", k) for name, k in kept.items()]
     ask = Button("Run parallel analysis", sets=[("parallel", True)], kernel=True)
-    answers = sorted(set(kept.values()))
-    verdict = (
-        f"agree on {answers[0]}"
-        if len(answers) == 1
-        else f"disagree: {joined([str(k) for k in kept.values()])}"
-    )
+    answers = [str(k) for k in kept.values()]
+    verdict = f"agree on {answers[0]}" if len(set(answers)) == 1 else f"disagree: {joined(answers)}"
     empty = [_RULE_STYLES[rule][0] for rule, bar in bars.items() if not count_over(values, bar)]
     none = f" Not even PC1 passes {joined(empty)}, but one is always kept." * bool(empty)
-    chart = scree(fit, bars)
+    chart = scree(matrices, bars)
     line = Rule(x=needed + 0.5, name=join(goal, " target: ", needed))
     rules = replace(
         page,

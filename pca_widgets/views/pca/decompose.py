@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pca_widgets.codegen.pca import svd_lines
+from pca_widgets.core.pca import statistics
 from pca_widgets.scene.colors import DIVERGING
-from pca_widgets.scene.expressions import Value, control, given, join, later, pick, when
+from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.marks import Cells
+from pca_widgets.scene.operations import control, given, join, later, pick, when
 from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Number, Page, Trace, formula
 from pca_widgets.text.numbers import fixed, number, percent
 from pca_widgets.text.phrases import joined
@@ -15,157 +17,141 @@ from pca_widgets.views.pca import clouds
 from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import one_view
 from pca_widgets.views.pca.pictures import Pictures
-from pca_widgets.views.pca.tables import I, Tables
+from pca_widgets.views.pca.tables import Tables
+from pca_widgets.views.pieces import I
 
 #: Up to this many features the table itself is the heat map, and the ellipse comes first.
 _FEW_FEATURES = 6
 
 
-def _divisor(fit: Matrices) -> str:
-    return "n" if fit.result.divisor == fit.n else "n - 1"
+def _divisor(matrices: Matrices) -> str:
+    return "n" if matrices.result.divisor == matrices.n else "n - 1"
 
 
-def heat_map(fit: Matrices) -> Chart:
+def heat_map(matrices: Matrices) -> Chart:
     """The covariance as colours."""
-    names, reach = fit.block_names, float(np.diag(fit.covariance).max())
-    spec = fixed(reach) if np.median(np.diag(fit.covariance)) > reach / 100 else ".2g"
+    names, reach = matrices.block_names, float(np.diag(matrices.covariance).max())
+    spec = fixed(reach) if np.median(np.diag(matrices.covariance)) > reach / 100 else ".2g"
     side = Axis("", (0.5, len(names) + 0.5), names=names)
-    cells = Cells(
-        fit.sent_covariance, palette=DIVERGING, ends=(-reach, reach), format=spec, traces="C"
-    )
-    part = "" if len(names) == fit.p else f" of the {len(names)} leading features"
+    ends = (-reach, reach)
+    cells = Cells(matrices.sent_covariance, palette=DIVERGING, ends=ends, format=spec, traces="C")
+    part = "" if len(names) == matrices.p else f" of the {len(names)} leading features"
     return Chart(f"Covariance{part}", side, side, [cells])
 
 
-def _about_covariance(fit: Matrices) -> str:
+def _about_covariance(matrices: Matrices) -> str:
     diagonal = "The diagonal holds each feature's variance"
-    if fit.result.standardize:
-        one = fit.result.scale_divisor / fit.result.divisor
-        why = f", not 1, since scaling divided by n and C by n − 1 ({fit.n:,} / {fit.n - 1:,})"
-        diagonal = (
-            f"The diagonal reads {number(one, '.5g' if fit.n > 999 else '.4g')}{why * (one != 1)}"
-        )
-    spreads = np.sqrt(np.diag(fit.covariance))
-    spreads[spreads == 0] = np.inf
-    correlations = np.triu(fit.covariance / spreads / spreads[:, None], 1)
+    if matrices.result.standardize:
+        n, one = matrices.n, matrices.result.scale_divisor / matrices.result.divisor
+        why = f", not 1, since scaling divided by n and C by n − 1 ({n:,} / {n - 1:,})"
+        reads = number(one, ".5g" if n > 999 else ".4g")
+        diagonal = f"The diagonal reads {reads}{why * (one != 1)}"
+    variances = np.diag(matrices.covariance)
+    halfway = statistics.correlations(matrices.covariance, variances)
+    correlations = np.triu(statistics.correlations(halfway.T, variances), 1)
     # Among pixels, the highest correlations are between two that are almost always blank.
-    closeness = np.triu(fit.covariance, 1) if fit.sample.table.image_shape else correlations
+    closeness = np.triu(matrices.covariance, 1) if matrices.image_shape else correlations
     a, b = np.unravel_index(np.abs(closeness).argmax(), closeness.shape)
     r = correlations[a, b]
     if abs(r) < 0.005:
         return f"{diagonal}. No two features vary together, so each is already an axis."
     how = "rise and fall together" if r > 0 else "move in opposite directions"
-    pair = f"{fit.block_names[a]} and {fit.block_names[b]}"
+    pair = f"{matrices.block_names[a]} and {matrices.block_names[b]}"
     return f"{diagonal}. Most closely tied are {pair}: they {how}, with r = {number(r, '.2f')}."
 
 
-def covariance_stage(fit: Matrices, tables: Tables, code: str) -> Value:
+def covariance_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page]:
     """How the features vary together."""
-    few = fit.p <= _FEW_FEATURES
-    numbers = Box(
-        "column", [tables.covariance, tables.centered if few else None], [0 if few else 1, 1]
-    )
+    few = matrices.p <= _FEW_FEATURES
+    below = tables.centered if few else None
+    numbers = Box("column", [tables.covariance, below], [0 if few else 1, 1])
     page = Page(
-        Box("row", [clouds.ellipse_cloud(fit), numbers]),
-        tools=clouds.feature_menus(fit),
-        sentence=_about_covariance(fit),
-        formula=formula(rf"C = \frac{{1}}{{{_divisor(fit)}}} Z^{{\top}} Z"),
+        Box("row", [clouds.ellipse_cloud(matrices), numbers]),
+        tools=clouds.feature_menus(matrices),
+        sentence=_about_covariance(matrices),
+        formula=formula(rf"C = \frac{{1}}{{{_divisor(matrices)}}} Z^{{\top}} Z"),
         code=code,
     )
-    colors = replace(
-        page, body=Box("row", [heat_map(fit), numbers], [1, 1] if few else [5, 3]), tools=[]
-    )
-    return one_view(
-        {"ellipse": page, "heat-map": colors} if few else {"heat-map": colors, "ellipse": page}
-    )
+    body = Box("row", [heat_map(matrices), numbers], [1, 1] if few else [5, 3])
+    views = [("ellipse", page), ("heat-map", replace(page, body=body, tools=[]))]
+    return one_view(dict(views if few else reversed(views)))
 
 
-def made_of(fit: Matrices, component: int) -> str:
+def made_of(matrices: Matrices, component: int) -> str:
     """The few features that make up most of an axis, in words that hold for either sign."""
-    weights = fit.result.eigenvectors[:, component] ** 2
+    weights = matrices.result.eigenvectors[:, component] ** 2
     order = np.argsort(-weights.round(12), kind="stable")
     count = int(np.searchsorted(np.cumsum(weights[order]), 0.6)) + 1
-    names = [fit.result.feature_names[j] for j in order[:3]]
-    if fit.p > 1 and weights.max() < 1.5 / fit.p and weights.min() > 0.5 / fit.p:
+    names = [matrices.result.feature_names[j] for j in order[:3]]
+    if matrices.p > 1 and weights.max() < 1.5 / matrices.p and weights.min() > 0.5 / matrices.p:
         return "drawing about evenly on every feature"
     if count <= 3:
         return f"mostly {joined(names[:count])}"
     return f"a mix of many features, led by {joined(names[:2])}"
 
 
-def _about_axes(fit: Matrices) -> str:
-    shares = fit.result.variance_ratio
-    if fit.sample.table.image_shape:
+def _about_axes(matrices: Matrices) -> str:
+    shares = matrices.result.variance_ratio
+    if matrices.image_shape:
         return (
             "Each eigenvector has one weight for each pixel, so it is a picture too: a pattern in "
             f"which the rows differ from the mean. PC1 alone carries {percent(shares[0])}."
         )
-    first = f"PC1 alone carries {percent(shares[0])} of the variance, {made_of(fit, 0)}."
-    if fit.result.rank < 2:
+    first = f"PC1 alone carries {percent(shares[0])} of the variance, {made_of(matrices, 0)}."
+    if matrices.result.rank < 2:
         return first
-    return f"{first} PC2, at right angles to it, carries {percent(shares[1])}, {made_of(fit, 1)}."
+    second = f"carries {percent(shares[1])}, {made_of(matrices, 1)}"
+    return f"{first} PC2, at right angles to it, {second}."
 
 
-def _from_svd(fit: Matrices, tables: Tables) -> Box:
+def _from_svd(matrices: Matrices, tables: Tables) -> Box:
     """The SVD's numbers beside the eigenproblem's. They are computed anew where that is quick."""
-    result, sample = fit.result, fit.sample
-    singular, vectors = result.singular_values, fit.vectors
-    if sample.small and fit.p <= 30:
+    result, excerpt = matrices.result, matrices.excerpt
+    singular, vectors = result.singular_values, matrices.vectors
+    if excerpt.small and matrices.p <= 30:
         _, singular, rows = np.linalg.svd(result.centered, full_matrices=False)
         singular[result.rank :] = 0
-        vectors = rows.T * np.copysign(1, (rows.T * result.eigenvectors).sum(axis=0)) * fit.signs
+        agreement = (rows.T * result.eigenvectors).sum(axis=0)
+        vectors = rows.T * np.copysign(1, agreement) * matrices.signs
     values = np.column_stack([singular, singular**2 / result.divisor, result.eigenvalues])
     sigma, quotient, value = (Number(pick(values[:, j], I)) for j in range(3))
-    line = [
-        pick(fit.components, I),
-        ": ",
-        sigma,
-        f"² / {tables.divisor} = ",
-        quotient,
-        ", and λ = ",
-        value,
-    ]
+    name = pick(matrices.components, I)
+    trace = Trace.of(t"{name}: {sigma}² / {tables.divisor} = {quotient}, and λ = {value}")
     columns = ["σ", f"σ² / {tables.divisor}", "λ"]
-    spectrum = Grid(
-        "sigma", "Singular values of Z", values, fit.components, columns, shape="",
-        trace=later(Trace([line], [])),
-    )  # fmt: skip
-    axes = replace(
-        tables.eigenvectors, key="Vsvd", title="V from the SVD of Z", values=vectors, trace=None
-    )
-    return Box("column", [spectrum, axes])
+    spectrum = Grid("sigma", "Singular values of Z", values, matrices.components, columns, shape="")
+    axes = replace(tables.eigenvectors, key="Vsvd", title="V from the SVD of Z", values=vectors)
+    return Box("column", [replace(spectrum, trace=later(trace)), replace(axes, trace=None)])
 
 
-def eigen_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
-    """The directions that C only stretches."""
-    matrix = tables.covariance if fit.p <= 5 else None
+def eigen_stage(
+    matrices: Matrices, tables: Tables, pictures: Pictures | None, code: str
+) -> Live[Page]:
+    """The eigenvectors: the directions that C stretches and does not turn."""
+    matrix = tables.covariance if matrices.p <= 5 else None
     numbers = Box("column", [tables.eigenvalues, tables.eigenvectors, matrix], [0, 1, 1])
-    cloud, flipped = clouds.axes_cloud(fit), control("flipped")
-    shadows = (
-        "" if fit.p <= 2 else "The arrows leave this plane, so they need not look perpendicular. "
-    )
+    cloud, flipped = clouds.axes_cloud(matrices), control("flipped")
+    shadows = "The arrows leave this plane, so they need not look perpendicular. "
     page = Page(
         Box("row", [cloud, numbers]),
-        tools=clouds.feature_menus(fit),
-        sentence=_about_axes(fit),
+        tools=clouds.feature_menus(matrices),
+        sentence=_about_axes(matrices),
         formula=formula(r"C \, v_j = \lambda_j v_j"),
         code=when(given(flipped), join(code, "\nV[:, np.array([", flipped, "]) - 1] *= -1"), code),
-        hint=f"{shadows}Click ± to flip a sign: either is right.",
+        hint=f"{shadows * (matrices.p > 2)}Click ± to flip a sign: either is right.",
     )
-    divisor = _divisor(fit)
+    divisor = _divisor(matrices)
     over = divisor if divisor == "n" else f"({divisor})"
     svd = replace(
         page,
-        body=Box("row", [cloud, _from_svd(fit, tables)]),
+        body=Box("row", [cloud, _from_svd(matrices, tables)]),
         sentence="The SVD of Z finds the same axes without forming C. Its right singular vectors "
         f"are the eigenvectors, and each singular value σ gives λ = σ² / {over.replace('-', '−')}.",
         formula=formula(
             rf"Z = U \Sigma V^{{\top}} \qquad \lambda_j = \frac{{\sigma_j^2}}{{{divisor}}}"
         ),
-        code=svd_lines(fit.result),
+        code=svd_lines(matrices.result),
         hint=None,
     )
-    gallery = pictures and replace(
-        page, body=Box("row", [pictures.eigen(), numbers], [5, 3]), tools=[], hint=None
-    )
+    body = Box("row", [pictures.eigen(), numbers], [5, 3]) if pictures else None
+    gallery = replace(page, body=body, tools=[], hint=None) if body else None
     return one_view({"pictures": gallery, "axes": page, "svd": svd})

@@ -8,21 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.core.bootstrap import Bootstrap
+from pca_widgets.core.pca.derived import scores_of, squared_norms_of
 from pca_widgets.core.pca.ellipses import prediction_ellipses
 from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.pca.rules import threshold
 from pca_widgets.data.columns import Columns
 from pca_widgets.linalg.eigen import Floats
-from pca_widgets.scene.arrays import lossless, slim
+from pca_widgets.scene.arrays import in_turns, lossless, slim
 from pca_widgets.scene.colors import coloring
 from pca_widgets.scene.marks import Coloring
 from pca_widgets.text.notes import of_kind
 
 Index = NDArray[np.intp]
 
-#: Cells of data and scores. Up to the first, all six fits are sent; up to the second, every cell.
+#: Counts of cells, data and scores together. Up to `_SMALL`, the fits for every scaling and
+#: convention are sent. Up to `_COMPLETE`, one fit is sent whole.
 _SMALL, _COMPLETE = 250_000, 600_000
-#: Beyond that: the cells of the rows in the tables, of the scores in the charts, and of the axes.
+#: For larger data, the most cells sent for the tables' rows, the charts' scores and the axes.
 _SHEET, _SCORES, _AXES = 80_000, 340_000, 700_000
 #: A wider table is shown through an excerpt of its features.
 _WIDEST, _EXCERPT = 800, 200
@@ -40,6 +42,10 @@ class Excerpt:
         self.complete = cells <= _COMPLETE and self.p <= _WIDEST
         self.small = cells <= _SMALL and self.p <= 100 and not result.lazy
         self.sampled = not self.complete and (result.lazy or self.n > _LONGEST)
+        #: Whether the drawn rows are few enough to keep a copy of.
+        self._copied = self.complete or self.sampled
+        #: Whether the rows have labels.
+        self.colors_by_label = self.table.labels is not None
         self._columns: dict[int, tuple[NDArray[Any], float]] = {}
         self._colorings: dict[str, Coloring] = {}
         self._ellipses: dict[tuple[Any, ...], tuple[Floats, Floats]] = {}
@@ -111,9 +117,8 @@ class Excerpt:
         count = min(len(self.drawn), int(np.clip(_SHEET // len(self.features), 8, 500)))
         spread = np.sort(np.random.default_rng(0).choice(self.drawn, count, replace=False))
         rows = np.union1d(spread, self.gallery)
-        return (
-            rows if row is None else np.union1d(rows, np.searchsorted(self.result.positions, row))
-        )
+        picked = np.searchsorted(self.result.positions, [] if row is None else [row])
+        return np.union1d(rows, picked)
 
     @cached_property
     def gallery(self) -> Index:
@@ -123,10 +128,7 @@ class Excerpt:
         step = len(self.drawn) // 2000 + 1
         head = self.drawn[::step]
         groups = self.coloring(None).codes[::step] if self.colors_by_label else 0 * head
-        turn = np.empty(len(head), int)
-        for group in np.unique(groups):
-            turn[groups == group] = range((groups == group).sum())
-        return head[np.lexsort((groups, turn))[: int(np.clip(4 * _SHEET // self.p, 4, 24))]]
+        return head[in_turns(groups)[: int(np.clip(4 * _SHEET // self.p, 4, 24))]]
 
     @cached_property
     def _raw(self) -> Floats:
@@ -135,29 +137,22 @@ class Excerpt:
 
     def rows(self, rows: Index) -> Floats:
         """Fitted rows, in original units."""
-        if (self.complete or self.sampled) and np.isin(rows, self.drawn).all():
+        if self._copied and np.isin(rows, self.drawn).all():
             return self._raw[np.searchsorted(self.drawn, rows)]
         return self.result.rows(rows)
-
-    def project(self, rows: Floats, depth: int) -> Floats:
-        """Scores (rows, depth) of fitted rows that are given in original units."""
-        axes = self.result.eigenvectors[:, :depth] * (np.arange(depth) < self.result.rank)
-        scores: Floats = (rows - self.result.mean) / self.result.scale @ axes
-        return scores
 
     def column(self, j: int) -> tuple[NDArray[Any], float]:
         """A feature of the drawn rows as ``offsets`` and a ``base`` to add to them."""
         if j not in self._columns:
-            copied = self.complete or self.sampled
-            values = self._raw[:, j] if copied else self.result.columns([j])[:, 0]
+            values = self._raw[:, j] if self._copied else self.result.columns([j])[:, 0]
             self._columns[j] = offsets_from(values)
         return self._columns[j]
 
     def scores(self, depth: int) -> Floats:
         """The drawn rows' scores, with a row for each component: (depth, rows)."""
+        result = self.result
         if len(self._scores) < depth:
-            copied = self.complete or self.sampled
-            scores = self.project(self._raw, depth) if copied else self.result.project(depth)
+            scores = scores_of(result, self._raw, depth) if self._copied else result.project(depth)
             self._scores = np.ascontiguousarray(scores.T)
         return self._scores[:depth]
 
@@ -166,10 +161,8 @@ class Excerpt:
         """Each drawn row's squared length outside the `scored` components; None if it has none."""
         if self.scored >= self.result.rank:
             return None
-        if self.sampled:
-            lengths = (((self._raw - self.result.mean) / self.result.scale) ** 2).sum(axis=1)
-        else:
-            lengths = self.result.squared_norms()
+        result = self.result
+        lengths = squared_norms_of(result, self._raw) if self.sampled else result.squared_norms()
         scores = self.scores(self.scored)
         remainder: Floats = np.maximum(lengths - np.einsum("ij,ij->j", scores, scores), 0)
         return remainder
@@ -178,14 +171,8 @@ class Excerpt:
     def has_gaps(self) -> bool:
         """Whether a value is missing in a column that is, or could be, a feature."""
         columns = [one for one in self.table.extras.values() if isinstance(one, np.ndarray)]
-        return bool(of_kind(self.table.notes, "rows_dropped", "cells_filled")) or any(
-            column.dtype.kind == "f" and np.isnan(column).any() for column in columns
-        )
-
-    @property
-    def colors_by_label(self) -> bool:
-        """Whether the rows have labels."""
-        return self.table.labels is not None
+        gaps = (column.dtype.kind == "f" and np.isnan(column).any() for column in columns)
+        return bool(of_kind(self.table.notes, "rows_dropped", "cells_filled")) or any(gaps)
 
     @cached_property
     def color_names(self) -> list[str]:
@@ -198,30 +185,36 @@ class Excerpt:
         """The drawn rows' colours by a column; None is the label."""
         name = name or self.color_names[0]
         if name not in self._colorings:
-            self._colorings[name] = self._coloring(name)
+            self._colorings[name] = self._coloring(name, self.drawn)
         return self._colorings[name]
 
-    def _coloring(self, name: str) -> Coloring:
-        """Colours are dealt out over all the rows, so that leaving some out changes none."""
-        table, rows = self.table, self.drawn
+    def coloring_of(self, name: str, rows: Index) -> Coloring:
+        """The colours of some fitted rows, which need not be among the drawn ones."""
+        if np.isin(rows, self.drawn).all():
+            return _at(self.coloring(name), np.searchsorted(self.drawn, rows))
+        return self._coloring(name, rows)
+
+    def _coloring(self, name: str, rows: Index) -> Coloring:
+        """Colours are chosen from all the rows, so that leaving some out changes none."""
+        table = self.table
         if table.whole is not None and table.whole.values.shape[0] > self.n:
-            table = table.whole
-            rows = (
-                self.ids if table.positions is None else np.searchsorted(table.positions, self.ids)
-            )
-        if name in table.feature_names and table is self.table:
-            offsets, base = self.column(table.feature_names.index(name))
-            return coloring(name, offsets + np.float64(base))
-        whole = coloring(name, Columns.of_table(table).column(name), table.categories.get(name, ()))
-        values = None if whole.values is None else whole.values[rows]
-        return replace(whole, codes=whole.codes[rows], values=values)
+            table, ids = table.whole, self.positions(rows)
+            rows = ids if table.positions is None else np.searchsorted(table.positions, ids)
+        elif name in table.feature_names:
+            # A whole feature may be slow to read, so the drawn rows set its range.
+            offsets, base = self.column(j := table.feature_names.index(name))
+            others = np.empty(0) if rows is self.drawn else self.rows(rows)[:, j]
+            values = np.append(offsets + np.float64(base), others)
+            return _at(coloring(name, values), slice(-len(rows), None))
+        column = Columns.of_table(table).column(name)
+        return _at(coloring(name, column, table.categories.get(name, ())), rows)
 
     def group_ellipses(self, groups: Coloring, components: list[int]) -> tuple[Floats, Floats]:
         """Each group's `prediction_ellipses` on some components."""
         key = (groups.title, *components)
         if key not in self._ellipses:
             scores = self.scores(components[-1] + 1)[components]
-            centers, shapes = prediction_ellipses(scores, groups.codes, len(groups.names))
+            centers, shapes = prediction_ellipses(scores, groups.codes, len(groups.palette))
             self._ellipses[key] = centers, slim(shapes)
         return self._ellipses[key]
 
@@ -231,22 +224,26 @@ class Excerpt:
         return np.random.default_rng(0).integers(-120, 121, len(self.drawn), dtype=np.int8)
 
     @cached_property
-    def noise(self) -> Floats:
-        """The bar that parallel analysis sets, as shares of the total variance."""
+    def parallel_shares(self) -> Floats:
+        """The eigenvalues that parallel analysis asks for, as shares of the total variance."""
         return threshold(self.result, "parallel") / float(self.result.eigenvalues.sum())
 
     @cached_property
     def bootstrap(self) -> Bootstrap:
         """Intervals for the eigenvalues, and for the loadings of the first components."""
         kept = self.result.with_components(min(self.scored, 10))
-        intervals: Bootstrap = kept.bootstrap(n_resamples=1000 if self.small else 200)
-        return intervals
+        return kept.bootstrap(n_resamples=1000 if self.small else 200)
+
+
+def _at(colors: Coloring, places: Index | slice) -> Coloring:
+    values = None if colors.values is None else colors.values[places]
+    return replace(colors, codes=colors.codes[places], values=values)
 
 
 def offsets_from(values: Floats) -> tuple[NDArray[Any], float]:
-    """A column as small as it can be drawn from: itself and 0, or float32 offsets and a base.
+    """A column in few bytes, as offsets and a base to add to them.
 
-    Either way each value keeps seven digits, and a cloud far from the origin keeps its shape.
+    Without the base, float32 would round away the differences in a column far from zero.
     """
     if (exact := lossless(values)) is not None:
         return exact, 0.0

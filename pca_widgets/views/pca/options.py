@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from pca_widgets.scene.controls import Select
-from pca_widgets.scene.expressions import Value, choose, control
+from pca_widgets.scene.expressions import Expr
+from pca_widgets.scene.operations import choose, control
+from pca_widgets.scene.panels import Page
 
 #: Each stage's views.
 VIEWS = {
@@ -36,7 +39,7 @@ _CONTROLS = {
     "standardize=True": "the Standardize box",
 }
 TARGETS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 1.0)
-DEFAULTS: dict[str, Value] = {
+DEFAULTS: dict[str, Any] = {
     "stage": "data",
     "view": None,
     "flipped": [],
@@ -61,14 +64,11 @@ def on_screen(message: str) -> str:
     return message
 
 
-def one_view(pages: Mapping[str, Value]) -> Value:
+def one_view(pages: Mapping[str, Page | None]) -> Expr[Page]:
     """The page that the trait ``view`` names, or else the first. Any that is None is left out."""
     offered = {name: page for name, page in pages.items() if page is not None}
     if len(offered) > 1:
-        labels = [
-            name.upper() if name == "svd" else name.replace("-", " ").capitalize()
-            for name in offered
-        ]
+        labels = [name.replace("-", " ").capitalize().replace("Svd", "SVD") for name in offered]
         for name, page in offered.items():
             switch = Select("view", "View", list(offered), labels=labels, buttons=True, shown=name)
             offered[name] = replace(page, tools=[switch, *page.tools])

@@ -1,27 +1,19 @@
 """Panels for data whose rows are pictures."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from pca_widgets.scene.colors import DIVERGING, GREYS
-from pca_widgets.scene.expressions import (
-    Value,
-    choose,
-    control,
-    head,
-    join,
-    later,
-    pick,
-    product,
-    stack,
-)
+from pca_widgets.scene.expressions import Expr, Live, Numbers, Numeric, Text
+from pca_widgets.scene.operations import choose, control, head, join, later, pick, stack, take
 from pca_widgets.scene.panels import Box, Gallery
 from pca_widgets.text.numbers import percent
 from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pca.tables import Tables
 
-#: A thumbnail of a row that is not in the tables is made from so many components, as bytes.
+#: Large data's thumbnails are rebuilt from scores of one byte each: the most components for one
+#: thumbnail, and the most bytes for all.
 _SKETCH, _SKETCH_BYTES = 40, 1_700_000
 _SIDE_BY_SIDE = 6
 
@@ -29,63 +21,61 @@ _SIDE_BY_SIDE = 6
 class Pictures:
     """The galleries of one fit."""
 
-    def __init__(self, fit: Matrices, tables: Tables) -> None:
-        assert fit.sample.table.image_shape is not None
-        self.fit, self.tables, self.shape = fit, tables, (1, *fit.sample.table.image_shape)
-        self.ends = (float(fit.sheet_rows.min()), float(fit.sheet_rows.max()))
-        self.places = np.searchsorted(fit.sheet, fit.sample.gallery)
+    def __init__(self, matrices: Matrices, tables: Tables) -> None:
+        assert matrices.image_shape is not None
+        self.matrices, self.tables, self.shape = matrices, tables, (1, *matrices.image_shape)
+        self.ends = (float(matrices.sheet_rows.min()), float(matrices.sheet_rows.max()))
+        self.places = np.searchsorted(matrices.sheet, matrices.excerpt.gallery)
         self.captions = tables.data.tags or tables.rows
 
-    def _gallery(self, title: Value, values: Value, **more: Any) -> Gallery:
-        more = {"palette": GREYS, "ends": self.ends} | more
-        return Gallery(title, values, self.shape, **more)
+    def _gallery(self, title: Text, values: Numbers, columns: int | None = None) -> Gallery:
+        return Gallery(title, values, self.shape, palette=GREYS, ends=self.ends, columns=columns)
 
-    def _signed(self, title: Value, values: Value, reach: float | None, **more: Any) -> Gallery:
+    def _signed(self, title: Text, values: Numbers, reach: float | None) -> Gallery:
         ends = None if reach is None else (-reach, reach)
-        return self._gallery(title, values, palette=DIVERGING, ends=ends, **more)
+        return Gallery(title, values, self.shape, palette=DIVERGING, ends=ends)
 
-    def _some(self, count: int) -> Value:
-        """The places of so many sample rows. The picked row stands first."""
+    def _some(self, count: int) -> Numeric:
+        """The places of ``count`` rows to show. A picked row replaces the first."""
         places = self.places[:count].tolist()
-        others = {int(one): i for i, one in enumerate(self.fit.sheet_ids) if i not in places}
+        others = {int(one): i for i, one in enumerate(self.matrices.sheet_ids) if i not in places}
         return stack(choose(others, control("row"), places[0]), *places[1:])
 
-    def _captioned(self, places: Value) -> dict[str, Value]:
-        return {"captions": pick(self.captions, places), "ids": pick(self.fit.sheet_ids, places)}
+    def _captioned(self, gallery: Gallery, places: Numbers) -> Gallery:
+        ids = take(self.matrices.sheet_ids, places)
+        return replace(gallery, captions=take(self.captions, places), ids=ids)
 
     def samples(self) -> Gallery:
         """Some rows."""
         some = self._some(24)
-        return self._gallery(
-            "Each row is a picture", pick(self.fit.data, some), **self._captioned(some)
-        )
+        gallery = self._gallery("Each row is a picture", take(self.matrices.data, some))
+        return self._captioned(gallery, some)
 
     def centered(self) -> Box:
         """The mean image, each pixel's variance, and some rows less the mean."""
-        fit, some = self.fit, self._some(12)
-        variances = fit.result.variances
-        top = [
-            self._gallery("The mean image", fit.mean),
-            self._gallery("Each pixel's variance", variances, ends=(0, variances.max())),
-        ]
-        reach = 3.0 if fit.result.standardize else self.ends[1] - self.ends[0]
+        matrices, some = self.matrices, self._some(12)
+        variances = self._gallery("Each pixel's variance", matrices.result.variances)
+        variances = replace(variances, ends=(0, matrices.result.variances.max()))
+        top = [self._gallery("The mean image", matrices.mean), variances]
+        reach = 3.0 if matrices.result.standardize else self.ends[1] - self.ends[0]
         title = "Less the mean: red is above it, blue below"
-        rows = self._signed(title, pick(fit.centered, some), reach, **self._captioned(some))
+        rows = self._captioned(self._signed(title, take(matrices.centered, some), reach), some)
         return Box("column", [Box("row", top), rows], [2, 3])
 
     def eigen(self) -> Gallery:
         """The first eigenvectors."""
-        count = min(24, self.fit.depth, self.fit.result.rank)
-        shares = self.fit.result.variance_ratio[:count]
+        count = min(24, self.matrices.depth, self.matrices.result.rank)
+        shares = self.matrices.result.variance_ratio[:count]
         captions = [f"{c}: {percent(share)}" for c, share in enumerate(shares, 1)]
         title = "Eigen-images: red adds, blue takes away"
-        return self._signed(title, head(self.fit.axes, count), None, captions=captions)
+        gallery = self._signed(title, head(self.matrices.axes, count), None)
+        return replace(gallery, captions=captions)
 
-    def _both(self, some: Value) -> tuple[Value, Value]:
+    def _both(self, some: Numbers) -> tuple[Numeric, Numeric]:
         """Some rows, and their reconstructions."""
-        fit = self.fit
-        rebuilt = product(pick(fit.all_scores, some), fit.axes, fit.k) * fit.scale + fit.mean
-        return pick(fit.data, some), rebuilt
+        matrices = self.matrices
+        scores = take(matrices.all_scores, some)
+        return take(matrices.data, some), matrices.rebuilt(scores, matrices.k)
 
     def mosaic(self) -> Gallery:
         """Some rows above their reconstructions, as one panel."""
@@ -99,26 +89,26 @@ class Pictures:
         original, rebuilt = self._both(some)
         columns, reach = min(_SIDE_BY_SIDE, len(self.places)), self.ends[1] - self.ends[0]
         strips = [
-            self._gallery("Original", original, columns=columns, **self._captioned(some)),
+            self._captioned(self._gallery("Original", original, columns), some),
             self._gallery(join("Reconstruction, k = ", K), rebuilt, columns=columns),
-            self._signed("Residual", original - rebuilt, reach, columns=columns),
+            replace(self._signed("Residual", original - rebuilt, reach), columns=columns),
         ]
         return Box("column", strips, [1.16, 1, 1])
 
-    def thumbnail(self) -> Value:
+    def thumbnail(self) -> Expr[Live[Gallery]]:
         """The picture of the drawn row at place "i"."""
-        fit, sample, place = self.fit, self.fit.sample, control("i")
-        if sample.complete:
-            return later(self._gallery("", pick(fit.data, place)))
-        depth = min(_SKETCH, sample.depth(1), max(2, _SKETCH_BYTES // len(sample.drawn)))
-        scores = sample.scores(depth)
+        matrices, excerpt, place = self.matrices, self.matrices.excerpt, control("i")
+        if excerpt.complete:
+            return later(self._gallery("", pick(matrices.data, place)))
+        depth = min(_SKETCH, excerpt.depth(1), max(2, _SKETCH_BYTES // len(excerpt.drawn)))
+        scores = excerpt.scores(depth)
         unit = np.maximum(np.abs(scores).max(axis=1), 1e-300) / 127
         small = np.rint(scores / unit[:, None]).astype(np.int8)
-        row = pick(small, place, axis=1) * (unit * fit.factor) * head(fit.signs, depth)
-        sketch = product(row, fit.axes, depth) * fit.scale + fit.mean
+        row = pick(small, place, axis=1) * (unit * matrices.factor) * head(matrices.signs, depth)
+        sketch = matrices.rebuilt(row, depth)
         exact = {
-            int(at): self._gallery("", pick(fit.data, i))
-            for i, at in enumerate(np.searchsorted(sample.drawn, fit.sheet))
-            if fit.sheet_ids[i] == fit.state["row"]
+            int(at): self._gallery("", pick(matrices.data, i))
+            for i, at in enumerate(np.searchsorted(excerpt.drawn, matrices.sheet))
+            if matrices.sheet_ids[i] == matrices.state["row"]
         }
         return later(choose(exact, place, self._gallery(f"from {depth} components", sketch)))

@@ -1,12 +1,15 @@
 """The stages Data and Center."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pca_widgets.data.inputs import column_choices
-from pca_widgets.scene.controls import Button, Checklist, Select
-from pca_widgets.scene.expressions import Value, given, unsaved, when
+from pca_widgets.scene.controls import Button, Checklist, Control, Controls, Select
+from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.marks import Bars
-from pca_widgets.scene.panels import Axis, Box, Chart, Notes, Page, formula
+from pca_widgets.scene.operations import given, unsaved, when
+from pca_widgets.scene.panels import Axis, Box, Chart, Notes, Page, Panel, formula
 from pca_widgets.text.notes import of_kind, shareable
 from pca_widgets.text.numbers import number, percent
 from pca_widgets.text.phrases import counted
@@ -16,42 +19,35 @@ from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import MISSING, on_screen, one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.tables import Tables
+from pca_widgets.views.pieces import name_axis
 
 _MOST_TICKED = 1000
 _MOST_BARS = 6
 
 
-def _refit_tools(fit: Matrices) -> list[Value]:
-    table = fit.sample.table
+def _refit_tools(matrices: Matrices) -> Controls:
+    table = matrices.table
     features, labels = column_choices(table)
-    tools: list[Value] = []
+    tools: list[Control] = []
     if len(labels) <= _MOST_TICKED and not table.image_shape:
-        tools += [
-            Checklist("features", "Features", unsaved(features, []), kernel=True),
-            Select(
-                "label",
-                "Label",
-                unsaved([None, *labels], []),
-                labels=unsaved(["none", *labels], []),
-                kernel=True,
-            ),
-        ]
+        values, texts = unsaved([None, *labels], []), unsaved(["none", *labels], [])
+        tools.append(Checklist("features", "Features", unsaved(features, []), kernel=True))
+        tools.append(Select("label", "Label", values, labels=texts, kernel=True))
     if hint := table.label_hint:
         tools.append(Button(f"Make {hint} the label", sets=[("label", hint)], kernel=True))
-    if fit.sample.has_gaps:
+    if matrices.excerpt.has_gaps:
         labels = ["leave the rows out", "fill in the mean", "refuse"]
         tools.append(Select("missing", "Gaps", MISSING, labels=labels, kernel=True))
     return [*tools, OPEN_FILE]
 
 
-def _about_data(fit: Matrices) -> str:
-    result, names = fit.result, fit.result.feature_names
-    size = f"{counted(fit.n, 'row')} of {counted(fit.p, 'feature')}"
-    if shape := fit.sample.table.image_shape:
-        return (
-            f"{size}: each row is a picture of {shape[0]} × {shape[1]} pixels, laid out in a line."
-        )
-    if fit.p == 1:
+def _about_data(matrices: Matrices) -> str:
+    result, names = matrices.result, matrices.result.feature_names
+    size = f"{counted(matrices.n, 'row')} of {counted(matrices.p, 'feature')}"
+    if shape := matrices.image_shape:
+        pixels = f"{shape[0]} × {shape[1]} pixels"
+        return f"{size}: each row is a picture of {pixels}, laid out in a line."
+    if matrices.p == 1:
         return f"{size}. With one feature there is only one direction to find."
     most, least = result.std.argmax(), result.std.argmin()
     spread = (
@@ -60,61 +56,56 @@ def _about_data(fit: Matrices) -> str:
         else f"The spreads run from {number(result.std[least], '.3g')} for {names[least]} to "
         f"{number(result.std[most], '.3g')} for {names[most]}."
     )
-    return f"{size}, so each row is a point in {fit.p:,} dimensions. {spread}"
+    return f"{size}, so each row is a point in {matrices.p:,} dimensions. {spread}"
 
 
-def data_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def data_stage(
+    matrices: Matrices, tables: Tables, pictures: Pictures | None, code: str
+) -> Live[Page]:
     """The table, a cloud or the pictures, and what was decided about the data."""
-    lines = unsaved(
-        *([*map(on_screen, some)] for some in (fit.result.notes, shareable(fit.result.notes)))
-    )
+    every = matrices.result.notes
+    lines = unsaved([*map(on_screen, every)], [*map(on_screen, shareable(every))])
     notes = when(given(lines), Notes("Notes", lines))
-    numbers = Box("column", [tables.data, tables.stats, notes], [1, 0, 0])
-    refit = _refit_tools(fit)
-
-    def page(picture: Value, tools: list[Value]) -> Page:
-        return Page(
-            Box("row", [picture, numbers]),
-            tools=[*tools, *refit],
-            sentence=_about_data(fit),
-            formula=formula(r"\bar{x}_j = \frac{1}{n} \sum_{i=1}^{n} x_{ij}"),
-            code=code,
-            hint="Click a row to follow it through the stages.",
-        )
-
-    cloud = page(clouds.raw_cloud(fit), list(clouds.feature_menus(fit)))
-    return one_view({"pictures": pictures and page(pictures.samples(), []), "cloud": cloud})
-
-
-def _shares(fit: Matrices) -> Chart:
-    """Each column's share of the total variance, with the smallest ones together."""
-    shares = fit.result.variances / fit.result.variances.sum()
-    order = np.argsort(-shares.round(12), kind="stable")
-    top = order if fit.p <= _MOST_BARS else order[: _MOST_BARS - 1]
-    names, values = [fit.result.feature_names[j] for j in top], list(shares[top])
-    if len(top) < fit.p:
-        names.append(f"{fit.p - len(top):,} others")
-        values.append(shares[order[len(top) :]].sum())
-    return Chart(
-        "Each column's share of the total variance",
-        Axis("", (0, 1.14), scale="percent"),
-        Axis("", (0.4, len(names) + 0.6), names=names),
-        [
-            Bars(
-                np.array(values),
-                horizontal=True,
-                format=".1%" if values[0] < 0.9995 or fit.p == 1 else ".4%",
-                kept=len(top),
-            )
-        ],
+    page = Page(
+        Box("column", [tables.data, tables.stats, notes], [1, 0, 0]),
+        tools=_refit_tools(matrices),
+        sentence=_about_data(matrices),
+        formula=formula(r"\bar{x}_j = \frac{1}{n} \sum_{i=1}^{n} x_{ij}"),
+        code=code,
+        hint="Click a row to follow it through the stages.",
     )
+    gallery = pictures.samples() if pictures else None
+    return _beside(page, matrices, clouds.raw_cloud(matrices), gallery)
 
 
-def _about_centering(fit: Matrices) -> str:
-    variances, names = fit.result.variances, fit.result.feature_names
-    if fit.result.standardize:
+def _beside(page: Page, matrices: Matrices, cloud: Chart, pictures: Panel | None) -> Live[Page]:
+    """A page of tables as two views: with the pictures beside it, and with the cloud."""
+    menus = [*clouds.feature_menus(matrices), *page.tools]
+    with_cloud = replace(page, body=Box("row", [cloud, page.body]), tools=menus)
+    with_pictures = replace(page, body=Box("row", [pictures, page.body])) if pictures else None
+    return one_view({"pictures": with_pictures, "cloud": with_cloud})
+
+
+def _shares(matrices: Matrices) -> Chart:
+    """Each column's share of the total variance, with the smallest ones together."""
+    shares = matrices.result.variances / matrices.result.variances.sum()
+    order = np.argsort(-shares.round(12), kind="stable")
+    top = order if matrices.p <= _MOST_BARS else order[: _MOST_BARS - 1]
+    names, values = [matrices.result.feature_names[j] for j in top], list(shares[top])
+    if len(top) < matrices.p:
+        names.append(f"{matrices.p - len(top):,} others")
+        values.append(shares[order[len(top) :]].sum())
+    spec = ".1%" if values[0] < 0.9995 or matrices.p == 1 else ".4%"
+    bars = Bars(np.array(values), horizontal=True, format=spec, kept=len(top))
+    x, y = Axis("", (0, 1.14), scale="percent"), name_axis(names, len(names))
+    return Chart("Each column's share of the total variance", x, y, [bars])
+
+
+def _about_centering(matrices: Matrices) -> str:
+    variances, names = matrices.result.variances, matrices.result.feature_names
+    if matrices.result.standardize:
         varying = int(np.count_nonzero(variances))
-        each = "each" if varying == fit.p else f"each of the {varying:,} that vary"
+        each = "each" if varying == matrices.p else f"each of the {varying:,} that vary"
         return (
             "Each column loses its mean and is divided by its spread. Units no longer matter: "
             f"{each} holds {percent(1 / varying)} of the variance."
@@ -122,30 +113,26 @@ def _about_centering(fit: Matrices) -> str:
     share = variances.max() / variances.sum()
     name = names[variances.argmax()]
     top = f"The largest share of the variance, {percent(share)}, belongs to {name}"
-    if (share > 0.8 and fit.p > 1) or of_kind(fit.result.notes, "dominant_column"):
+    if (share > 0.8 and matrices.p > 1) or of_kind(matrices.result.notes, "dominant_column"):
         top += ", which will swamp the other columns unless you tick Standardize"
-    return (
-        f"Each column loses its mean, so the cloud keeps its shape and sits on the origin. {top}."
-    )
+    moved = "Each column loses its mean, so the cloud keeps its shape and sits on the origin."
+    return f"{moved} {top}."
 
 
-def center_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
-    """The cloud moving to the origin, and who holds the variance."""
-    scaled = fit.result.standardize
+def center_stage(
+    matrices: Matrices, tables: Tables, pictures: Pictures | None, code: str
+) -> Live[Page]:
+    """The cloud moving to the origin, and each column's share of the variance."""
+    scaled = matrices.result.standardize
     latex = r"z_{ij} = \frac{x_{ij} - \bar{x}_j}{s_j}" if scaled else r"z_{ij} = x_{ij} - \bar{x}_j"
-    shares = None if pictures else _shares(fit)
-    weights = [0, 1, min(fit.p + 2.5, 8) / 8]
-    numbers = Box("column", [tables.stats, tables.centered, shares], weights)
-
-    def page(picture: Value, tools: list[Value]) -> Page:
-        return Page(
-            Box("row", [picture, numbers]),
-            tools=tools,
-            sentence=_about_centering(fit),
-            formula=formula(latex),
-            code=code,
-            hint="Click any number to see where it comes from.",
-        )
-
-    cloud = page(clouds.moving_cloud(fit), list(clouds.feature_menus(fit)))
-    return one_view({"pictures": pictures and page(pictures.centered(), []), "cloud": cloud})
+    shares = None if pictures else _shares(matrices)
+    weights = [0, 1, min(matrices.p + 2.5, 8) / 8]
+    page = Page(
+        Box("column", [tables.stats, tables.centered, shares], weights),
+        sentence=_about_centering(matrices),
+        formula=formula(latex),
+        code=code,
+        hint="Click any number to see where it comes from.",
+    )
+    gallery = pictures.centered() if pictures else None
+    return _beside(page, matrices, clouds.moving_cloud(matrices), gallery)

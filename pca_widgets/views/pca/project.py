@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from pca_widgets.codegen.pca import READING_LINES
-from pca_widgets.scene.controls import Find, Select, Toggle
-from pca_widgets.scene.expressions import Value, control, head, join, later, pick, unsaved, when
+from pca_widgets.scene.controls import Find, Select, Settings, Toggle
+from pca_widgets.scene.expressions import Live
+from pca_widgets.scene.operations import control, head, join, later, pick, unsaved, when
 from pca_widgets.scene.panels import Box, Page, formula
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.pca import scores
@@ -14,88 +15,63 @@ from pca_widgets.views.pca.options import TABLES, one_view
 from pca_widgets.views.pca.tables import Tables
 
 
-def color_menu(fit: Matrices) -> Select:
+def color_menu(matrices: Matrices) -> Select:
     """The menu of columns that can colour the points."""
-    names, sent = fit.sample.color_names, fit.color_names
-    return Select(
-        "color",
-        "Colour",
-        unsaved([None, *names], [None, *sent]),
-        labels=unsaved(["none", *names], ["none", *sent]),
-        sent=[None, *sent],
-        then=[("hidden", [])],
-    )
+    names, sent = matrices.excerpt.color_names, matrices.color_names
+    values = unsaved([None, *names], [None, *sent])
+    labels = unsaved(["none", *names], ["none", *sent])
+    show_all: Settings = [("hidden", [])]
+    return Select("color", "Colour", values, labels=labels, sent=[None, *sent], then=show_all)
 
 
-def _give_way(side: str) -> tuple[str, Value]:
-    """What a choice of one side's component does to the other, so that the two never coincide."""
-    other = f"{'y' if side == 'x' else 'x'}_component"
-    chosen = control(f"{side}_component")
-    return other, later(when(chosen.equals(control(other)), another(chosen), control(other)))
+def _component_menu(matrices: Matrices, side: int, label: str) -> Live[Select]:
+    """The menu for x (0) or y (1). Choosing the other's component moves the other to PC1 or PC2."""
+    own, other = (f"{'xy'[i]}_component" for i in (side, 1 - side))
+    moved = when(control(own).equals(control(other)), another(control(own)), control(other))
+    kept, sent = head(list(range(1, matrices.m + 1)), K), [c + 1 for c in matrices.scored]
+    menu = Select(own, label, kept, labels=matrices.components, then=[(other, later(moved))])
+    return when(K <= 1, None, replace(menu, sent=sent, shown=matrices.plane[side] + 1))
 
 
-def _component_menus(fit: Matrices, *labels: str) -> list[Value]:
-    numbers, sent = list(range(1, fit.m + 1)), [c + 1 for c in fit.scored]
-    return [
-        when(
-            K <= 1,
-            None,
-            Select(
-                f"{side}_component",
-                label,
-                head(numbers, K),
-                labels=fit.components,
-                sent=sent,
-                shown=shown + 1,
-                then=[_give_way(side)],
-            ),
-        )
-        for side, label, shown in zip("xy", labels, fit.plane, strict=False)
-    ]
-
-
-def project_stage(fit: Matrices, tables: Tables, code: str) -> Value:
+def project_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page]:
     """The scores, and the views that explain them."""
-    reading, x = Interpretation(fit), fit.plane[0]
-    menus, find = _component_menus(fit, "Across", "Up"), Find("Find a row")
+    interpretation, x = Interpretation(matrices), matrices.plane[0]
+    menus = [_component_menu(matrices, 0, "Across"), _component_menu(matrices, 1, "Up")]
+    color, find = color_menu(matrices), Find("Find a row")
     sentences = [
-        f"Each row is now {counted(k, 'score')} in place of {counted(fit.p, 'value')}: its "
+        f"Each row is now {counted(k, 'score')} in place of {counted(matrices.p, 'value')}: its "
         f"{'place along PC1' if k == 1 else 'coordinates on the kept axes'}. "
         f"That keeps {kept} of the variance."
-        for k, kept in enumerate(fit.kept, 1)
+        for k, kept in enumerate(matrices.kept, 1)
     ]
     numbers = Box("column", [tables.weights, tables.scores], [0, 1])
-    groups = fit.by_color(lambda coloring: coloring.names is not None, False)
+    groups = matrices.by_color(lambda coloring: coloring.names is not None, False)
+    ellipses = when(K <= 1, None, when(groups, Toggle("ellipses", "Ellipses")))
     page = Page(
-        Box("row", [scores.scores(fit), numbers], [5, 4]),
-        tools=[
-            *menus,
-            color_menu(fit),
-            when(K <= 1, None, when(groups, Toggle("ellipses", "Ellipses"))),
-            find,
-        ],
+        Box("row", [scores.scores(matrices), numbers], [5, 4]),
+        tools=[*menus, color, ellipses, find],
         sentence=pick(sentences, K - 1),
         formula=formula(r"T = Z \, W^{\top}"),
         code=code,
         hint="Drag a loop around points to select them.",
     )
-    grid = scores.pairs(fit)
-    pairs = grid and replace(
+    grid = scores.pairs(matrices)
+    pairs = replace(
         page,
         body=Box("row", [grid]),
-        tools=[color_menu(fit), find],
+        tools=[color, find],
         sentence="The first components in pairs, whether or not they are kept. Groups that overlap "
         "on one pair may come apart on another.",
     )
 
     menu = Select("table", "Table", list(TABLES), labels=list(TABLES.values()))
-    chosen = Box("column", [reading.intervals(x), reading.table(tables)])
-    plane = Box("column", [when(K <= 1, None, reading.plane_table()), *chosen.panels])
-    strongest = " Only the longest arrows are drawn." if len(fit.names) > MOST_ARROWS else ""
+    chosen = Box("column", [interpretation.intervals(x), interpretation.table(tables)])
+    plane = Box("column", [when(K <= 1, None, interpretation.plane_table()), *chosen.panels])
+    strongest = " Only the longest arrows are drawn." if len(matrices.names) > MOST_ARROWS else ""
     lone = "One component has no plane, so these are its loadings. Keep two to see the "
     biplot = Page(
-        Box("row", [reading.biplot(), plane], [4, 3]),
-        tools=[*menus, color_menu(fit), menu],
+        Box("row", [interpretation.biplot(), plane], [4, 3]),
+        tools=[*menus, color, menu],
         sentence=when(
             K <= 1,
             f"{lone}biplot.",
@@ -107,7 +83,7 @@ def project_stage(fit: Matrices, tables: Tables, code: str) -> Value:
         code=READING_LINES["loadings"],
     )
     circle = Page(
-        Box("row", [reading.circle(), plane], [4, 3]),
+        Box("row", [interpretation.circle(), plane], [4, 3]),
         tools=[*menus, menu],
         sentence=when(
             K <= 1,
@@ -118,27 +94,19 @@ def project_stage(fit: Matrices, tables: Tables, code: str) -> Value:
         formula=formula(r"r_{ij} = \frac{v_{ij} \sqrt{\lambda_j}}{\sqrt{C_{ii}}}"),
         code=READING_LINES["correlations"],
     )
-    bars = Box("row", [reading.feature_bars(x), reading.row_bars(x)])
+    bars = Box("row", [interpretation.feature_bars(x), interpretation.row_bars(x)])
     contributions = Page(
         Box("row", [bars, chosen], [7, 3]),
-        tools=[*_component_menus(fit, "Component"), menu],
+        tools=[_component_menu(matrices, 0, "Component"), menu],
         sentence=join(
-            "The features and the rows that do most to make ",
-            pick(fit.components, x),
-            ". Each set of contributions adds up to 100%. A row far past the line pulls the axis "
-            "towards itself.",
+            t"The features and the rows that do most to make {pick(matrices.components, x)}. Each "
+            t"set of contributions adds up to 100%. A row far past the line pulls the axis "
+            t"towards itself."
         ),
         formula=formula(
             r"\text{feature: } v_{ij}^2 \qquad \text{row: } \frac{t_{ij}^2}{\sum_r t_{rj}^2}"
         ),
         code=READING_LINES["contributions"],
     )
-    return one_view(
-        {
-            "scores": page,
-            "pairs": pairs,
-            "biplot": biplot,
-            "circle": circle,
-            "contributions": contributions,
-        }
-    )
+    meanings = {"biplot": biplot, "circle": circle, "contributions": contributions}
+    return one_view({"scores": page, "pairs": pairs if grid else None, **meanings})

@@ -6,190 +6,165 @@ import numpy as np
 
 from pca_widgets.codegen.pca import READING_LINES
 from pca_widgets.core.outliers import distances_by_count, limits
-from pca_widgets.linalg.eigen import Floats
+from pca_widgets.core.pca.derived import rms_errors
+from pca_widgets.core.pca.statistics import discarded, hotelling
 from pca_widgets.scene.arrays import FLOAT32_DIGITS, slim
 from pca_widgets.scene.controls import Find
-from pca_widgets.scene.expressions import (
-    Value,
+from pca_widgets.scene.expressions import Live, Numbers, Numeric
+from pca_widgets.scene.marks import Coloring, Line, Points, Rule, Segments
+from pca_widgets.scene.operations import (
     choose,
-    constant,
     join,
     pick,
     product,
     span,
     stack,
+    take,
     transpose,
     when,
 )
-from pca_widgets.scene.marks import Coloring, Line, Points, Rule, Segments
 from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Page, formula
 from pca_widgets.text.numbers import number, percent
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.pca import clouds
-from pca_widgets.views.pca.choose import component_axis
 from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pca.options import one_view
 from pca_widgets.views.pca.pictures import Pictures
 from pca_widgets.views.pca.project import color_menu
 from pca_widgets.views.pca.tables import Tables
+from pca_widgets.views.pieces import count_axis, dot_at
 
 _MOST_SEGMENTS = 2000
 
 
-def errors(fit: Matrices) -> Floats:
-    """The root mean square of the residual's cells, in original units, for k = 1 to m."""
-    result = fit.result
-    squares = np.einsum("ij,ij,i->j", result.eigenvectors, result.eigenvectors, result.scale**2)
-    lost = np.cumsum((squares * result.eigenvalues)[::-1])[::-1]
-    typical: Floats = np.sqrt(np.append(lost[1:], 0) * result.divisor / (fit.n * fit.p))
-    return typical
-
-
-def error_curve(fit: Matrices) -> Chart:
+def error_curve(matrices: Matrices) -> Chart:
     """The error against k."""
-    values = errors(fit)
-    marks = [
-        Line(np.arange(1, fit.m + 1), values, dots=True),
-        Points(K, pick(values, K - 1), color="second", size=5.5),
-    ]
-    x, y = component_axis(fit.m, "components kept"), Axis("RMS error", (0, values[0] * 1.1 or 1))
+    values = rms_errors(matrices.result)
+    marks = [Line(np.arange(1, matrices.m + 1), values, dots=True), dot_at(K, values)]
+    x, y = count_axis("components kept", matrices.m), Axis("RMS error", (0, values[0] * 1.1 or 1))
     return Chart("Error of a cell, in original units", x, y, marks, sets="n_components")
 
 
-def compared(fit: Matrices) -> Chart:
+def compared(matrices: Matrices) -> Chart:
     """The rows of the tables and their reconstructions, in the plane of two features."""
-    (x, y), complete = fit.pair, fit.sample.complete
-    places = np.searchsorted(fit.sample.drawn, fit.sheet)
+    (x, y), complete = matrices.pair, matrices.excerpt.complete
 
-    all_drawn = np.isin(fit.sheet, fit.sample.drawn).all()
+    def of_sheet(drawn: Coloring) -> Coloring:
+        if complete:
+            return drawn
+        return replace(matrices.excerpt.coloring_of(drawn.title, matrices.sheet), values=None)
 
-    def of_sheet(coloring: Coloring) -> Coloring:
-        return (
-            coloring if complete else replace(coloring, codes=coloring.codes[places], values=None)
-        )
+    def greyed(drawn: Coloring) -> Coloring | None:
+        """The same groups in grey, so that hiding a group hides its rings and segments too."""
+        own = of_sheet(drawn) if drawn.names else None
+        return own and replace(own, palette=["muted"] * len(own.palette))
 
-    def greyed(coloring: Coloring) -> Coloring | None:
-        """The groups alone, so that a ring hides with its row."""
-        grey = ["muted"] * len(coloring.palette)
-        return replace(of_sheet(coloring), palette=grey) if coloring.names else None
-
-    colors, groups = (fit.by_color(make) if all_drawn else None for make in (of_sheet, greyed))
-    old = [pick(fit.data, one.place, axis=1) for one in (x, y)]
-    new = [pick(fit.reconstruction, one.place, axis=1) for one in (x, y)]
-    crosses = clouds.new_columns(fit)
-    few, ids = len(fit.sheet) <= _MOST_SEGMENTS, fit.sheet_ids
+    colors, groups = matrices.by_color(of_sheet), matrices.by_color(greyed)
+    old = pick(matrices.data, x.place, 1), pick(matrices.data, y.place, 1)
+    new = pick(matrices.reconstruction, x.place, 1), pick(matrices.reconstruction, y.place, 1)
+    crosses = clouds.new_columns(matrices)
+    few, ids = len(matrices.sheet) <= _MOST_SEGMENTS, matrices.sheet_ids
     marks = [
         Segments(*old, *new, color="faint", coloring=groups) if few else None,
         Points(*old, color="muted", coloring=groups, ids=ids, symbol="ring", name="original"),
         Points(*new, ids=ids, coloring=colors, name="reconstruction"),
-        clouds.new_points(fit, *crosses) if crosses else None,
+        clouds.new_points(matrices, *crosses) if crosses else None,
     ]
-    title = "Original and reconstruction" + f", {len(fit.sheet):,} sampled rows" * (not complete)
+    part = "" if complete else f", {len(matrices.sheet):,} sampled rows"
     across = Axis(x.name, span(x.limits, new[0], *crosses[:1]))
     up = Axis(y.name, span(y.limits, new[1], *crosses[1:]))
     # With two features in like units, equal aspect shows each row dropping straight onto PC1.
-    square = (
-        fit.p == 2
-        and not fit.result.standardize
-        and fit.result.std.max() < 8 * fit.result.std.min()
-    )
-    return Chart(title, across, up, marks, equal=square, zoom=True)
+    result = matrices.result
+    alike = not result.standardize and bool(result.std.max() < 8 * result.std.min())
+    title = f"Original and reconstruction{part}"
+    return Chart(title, across, up, marks, equal=alike and matrices.p == 2, zoom=True)
 
 
 class Distances:
     """Hotelling's T² and the residual of the drawn rows, for each k that is sent."""
 
-    def __init__(self, fit: Matrices) -> None:
-        self.fit, sample = fit, fit.sample
-        count, gain = sample.scored, fit.factor**2
-        values = sample.result.eigenvalues[:count] * (sample.result.divisor / fit.result.divisor)
-        weights = np.divide(1, values, out=np.zeros(count), where=values > 0)
-        t2 = product(weights, fit.squares, K)
-        residual = product(np.full(count, gain), fit.squares, count, K)
-        if fit.remainder is not None:
-            residual = residual + constant(fit.remainder) * gain
-        sent: dict[int, Value] = dict.fromkeys(range(1, count + 1), (t2, residual))
-        k = fit.state["n_components"]
-        if k > count and fit.state["view"] == "outliers":
-            found = fit.result.outliers(k)
-            sent[k] = slim(found.t2[sample.drawn]), slim(found.residual[sample.drawn])
+    def __init__(self, matrices: Matrices) -> None:
+        self.matrices, excerpt = matrices, matrices.excerpt
+        count, gain = excerpt.scored, matrices.factor**2
+        # The squares are in the excerpt's convention, and ``gain`` turns them into this one.
+        t2 = hotelling(matrices.squares, matrices.result.eigenvalues[:count] / gain, K, product)
+        residual = discarded(matrices.squares, count, K, product)
+        if matrices.remainder is not None:
+            residual = residual + matrices.remainder
+        both: list[Numbers] = [t2, residual * gain]
+        sent: dict[int, list[Numbers]] = dict.fromkeys(range(1, count + 1), both)
+        k = matrices.state["n_components"]
+        if k > count and matrices.state["view"] == "outliers":
+            found = matrices.result.outliers(k)
+            sent[k] = [slim(found.t2[excerpt.drawn]), slim(found.residual[excerpt.drawn])]
         self.t2, self.residual = (pick(choose(sent, K), i) for i in (0, 1))
-        self.new: list[Value] = []
-        if fit.new_rows is not None:
-            both = distances_by_count(fit.result, fit.new_rows.values, max(sent))
-            self.new = [pick(slim(one), K - 1) for one in both]
-        self.limits = choose({one: list(limits(fit.result, one)) for one in sent}, K)
+        self.new: list[Numeric] = []
+        if matrices.new_rows is not None:
+            new = distances_by_count(matrices.result, matrices.new_rows.values, max(sent))
+            self.new = [pick(slim(one), K - 1) for one in new]
+        self.limits = choose({one: list(limits(matrices.result, one)) for one in sent}, K)
 
     def chart(self) -> Chart:
         """One distance against the other, with their limits."""
         t2_limit, residual_limit = pick(self.limits, 0), pick(self.limits, 1)
+        name = "95% limits" + " of fitted rows" * bool(self.new)
         marks = [
-            Rule(
-                x=t2_limit, color="second", name="95% limits" + " of fitted rows" * bool(self.new)
-            ),
+            Rule(x=t2_limit, color="second", name=name),
             Rule(y=residual_limit, color="second"),
-            clouds.rows(self.fit, self.t2, self.residual),
-            clouds.new_points(self.fit, *self.new) if self.new else None,
+            clouds.rows(self.matrices, self.t2, self.residual),
+            clouds.new_points(self.matrices, *self.new) if self.new else None,
         ]
-        x = Axis(
-            "Hotelling's T²: far out within the kept axes",
-            _from_zero(self.t2, t2_limit, *self.new[:1]),
-        )
-        y = Axis(
-            "residual: squared distance to them",
-            _from_zero(self.residual, residual_limit, *self.new[1:]),
-        )
+        across = _from_zero(self.t2, t2_limit, *self.new[:1])
+        up = _from_zero(self.residual, residual_limit, *self.new[1:])
+        x = Axis("Hotelling's T²: far out within the kept axes", across)
+        y = Axis("residual: squared distance to them", up)
         return Chart(join("Outliers at k = ", K), x, y, marks, zoom=True)
 
     def table(self, tables: Tables) -> Grid:
         """The two distances of the rows in the tables."""
-        fit = self.fit
-        places = np.searchsorted(fit.sample.drawn, fit.sheet[np.isin(fit.sheet, fit.sample.drawn)])
-        values = transpose(stack(pick(self.t2, places), pick(self.residual, places)))
-        rows = fit.sample.drawn[places]
-        return Grid(
-            "distances", "Distances", values, fit.sample.row_names(rows), ["T²", "residual"],
-            ids=fit.sample.ids[places], shape=f"{tables.height} × 2", format=".3g",
-            digits=fit.digits if fit.sample.complete else FLOAT32_DIGITS,
-        )  # fmt: skip
+        matrices, excerpt = self.matrices, self.matrices.excerpt
+        places = np.flatnonzero(np.isin(excerpt.drawn, matrices.sheet))
+        values = transpose(stack(take(self.t2, places), take(self.residual, places)))
+        names = excerpt.row_names(excerpt.drawn[places])
+        digits = matrices.digits if excerpt.complete else FLOAT32_DIGITS
+        grid = Grid("distances", "Distances", values, names, ["T²", "residual"], format=".3g")
+        return replace(grid, ids=excerpt.ids[places], shape=f"{tables.height} × 2", digits=digits)
 
 
-def _from_zero(*values: Value) -> Value:
+def _from_zero(*values: Numbers) -> Numeric:
     top = pick(span(*values), 1)
     return stack(-0.03, 1.07) * when(top <= 0, 1, top)
 
 
-def reconstruct_stage(fit: Matrices, tables: Tables, pictures: Pictures | None, code: str) -> Value:
+def reconstruct_stage(
+    matrices: Matrices, tables: Tables, pictures: Pictures | None, code: str
+) -> Live[Page]:
     """Original beside reconstruction, the error, and the rows that fit worst."""
+    errors = rms_errors(matrices.result)
     sentences = [
         f"{counted(k, 'component')} rebuild{'s' * (k == 1)} the data exactly."
-        if k >= fit.result.rank
+        if k >= matrices.result.rank
         else f"From {counted(k, 'component')}, a cell is typically off by {number(error, '.3g')}. "
         f"The residual is the {percent(1 - share)} of the variance that was discarded."
-        for k, (error, share) in enumerate(zip(errors(fit), fit.cumulative, strict=True), 1)
+        for k, (error, share) in enumerate(zip(errors, matrices.cumulative, strict=True), 1)
     ]
-    curve = error_curve(fit)
+    curve = error_curve(matrices)
     numbers = Box("column", [tables.data, tables.reconstruction, tables.residual], together=True)
-    latex = (
-        r"\hat{X} = (T \, W) \, s + \bar{x}"
-        if fit.result.standardize
-        else r"\hat{X} = T \, W + \bar{x}"
-    )
+    rebuilt = r"(T \, W) \, s" if matrices.result.standardize else r"T \, W"
     page = Page(
-        Box("row", [Box("column", [compared(fit), curve], [7, 4]), numbers]),
-        tools=clouds.feature_menus(fit),
+        Box("row", [Box("column", [compared(matrices), curve], [7, 4]), numbers]),
+        tools=clouds.feature_menus(matrices),
         sentence=pick(sentences, K - 1),
-        formula=formula(latex),
+        formula=formula(rf"\hat{{X}} = {rebuilt} + \bar{{x}}"),
         code=code,
     )
     beside = Box("column", [curve, tables.reconstruction])
-    gallery = pictures and replace(
-        page, body=Box("row", [pictures.rebuilt(), beside], [5, 3]), tools=[]
-    )
-    distances = Distances(fit)
+    body = Box("row", [pictures.rebuilt(), beside], [5, 3]) if pictures else None
+    gallery = replace(page, body=body, tools=[]) if body else None
+    distances = Distances(matrices)
     outliers = Page(
         Box("row", [distances.chart(), distances.table(tables)], [3, 2]),
-        tools=[color_menu(fit), Find("Find a row")],
+        tools=[color_menu(matrices), Find("Find a row")],
         sentence="A row to the right is extreme along the kept axes. A row near the top does not "
         "fit them, and its reconstruction is poor. In normal data, one row in twenty is past each "
         "limit.",

@@ -1,13 +1,15 @@
 """The scene of `PCAWidget`: seven stages, for each fit that is sent."""
 
+import itertools
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 from pca_widgets.codegen.pca import numpy_steps
 from pca_widgets.data.table import Table
 from pca_widgets.scene.controls import Button, Select, Slider, Toggle
-from pca_widgets.scene.expressions import State, Value, choose, control, join, later, pick, when
-from pca_widgets.scene.panels import Rows, Scene
+from pca_widgets.scene.expressions import Expr, Live, State, Text
+from pca_widgets.scene.operations import choose, control, join, later, pick, when
+from pca_widgets.scene.panels import Gallery, Page, Rows, Scene
 from pca_widgets.text.notes import of_kind
 from pca_widgets.text.phrases import counted, joined, listed
 from pca_widgets.views.pca.choose import choose_stage
@@ -25,29 +27,35 @@ from pca_widgets.views.pca.tables import Tables
 _MOST_NAMES = 200_000
 
 
-def _stages(fit: Matrices) -> dict[str, Any]:
+class _Stages(NamedTuple):
+    page: Live[Page]
+    readout: Text
+    thumbnail: Live[Gallery] | None
+
+
+def _stages(matrices: Matrices) -> _Stages:
     """All of a scene that depends on the fit."""
-    tables, code = Tables(fit), numpy_steps(fit.result)
-    pictures = Pictures(fit, tables) if fit.sample.table.image_shape else None
+    tables, code = Tables(matrices), numpy_steps(matrices.result)
+    pictures = Pictures(matrices, tables) if matrices.image_shape else None
     # First, because it needs more scores than the stages do, and they reuse them.
-    thumbnail = pictures and pictures.thumbnail()
+    thumbnail = pictures.thumbnail() if pictures else None
     pages = [
-        data_stage(fit, tables, pictures, code["data"]),
-        center_stage(fit, tables, pictures, code["center"]),
-        covariance_stage(fit, tables, code["covariance"]),
-        eigen_stage(fit, tables, pictures, code["eigen"]),
-        choose_stage(fit, code["choose"]),
-        project_stage(fit, tables, code["project"]),
-        reconstruct_stage(fit, tables, pictures, code["reconstruct"]),
+        data_stage(matrices, tables, pictures, code["data"]),
+        center_stage(matrices, tables, pictures, code["center"]),
+        covariance_stage(matrices, tables, code["covariance"]),
+        eigen_stage(matrices, tables, pictures, code["eigen"]),
+        choose_stage(matrices, code["choose"]),
+        project_stage(matrices, tables, code["project"]),
+        reconstruct_stage(matrices, tables, pictures, code["reconstruct"]),
     ]
-    readouts = [f"{k} of {fit.m}, {kept} kept" for k, kept in enumerate(fit.kept, 1)]
+    readouts = [f"{k} of {matrices.m}, {kept} kept" for k, kept in enumerate(matrices.kept, 1)]
     page = choose(dict(zip(STAGES, pages, strict=True)), control("stage"))
-    return {"page": page, "readout": pick(readouts, K - 1), "thumbnail": thumbnail}
+    return _Stages(page, pick(readouts, K - 1), thumbnail)
 
 
-def _about(fit: Matrices) -> Value:
+def _about(matrices: Matrices) -> Text:
     """Which data is shown, whether it is standardized, and how many rows are left out."""
-    table = fit.sample.table
+    table = matrices.table
     name = table.name or listed(table.feature_names, 2)
     dropped, chosen = (
         sum(note.parameters["lost"] for note in of_kind(table.notes, kind))
@@ -56,81 +64,68 @@ def _about(fit: Matrices) -> Value:
     lost = [f"{counted(chosen, 'row')} left out"] * bool(chosen)
     lost += [f"{counted(dropped, 'row')} with gaps left out"] * bool(dropped)
     return join(
-        f"{name} · {counted(fit.n, 'row')} × {counted(fit.p, 'feature')} · ",
+        f"{name} · {counted(matrices.n, 'row')} × {counted(matrices.p, 'feature')} · ",
         when(control("standardize"), "standardized", "not standardized"),
         f" · {joined(lost) or 'no rows left out'}",
     )
 
 
-def _part(fit: Matrices) -> str:
+def _part(matrices: Matrices) -> str:
     """What is shown of data that is too large to send whole."""
-    sample = fit.sample
+    excerpt = matrices.excerpt
+    tabled, block = len(matrices.sheet), len(excerpt.block)
     parts = [
-        f"Charts draw a sample of {len(sample.drawn):,} rows." * sample.sampled,
-        f"Tables list a sample of {len(fit.sheet):,} rows." * (len(fit.sheet) < fit.n),
-        f"The excerpt has the {len(sample.block)} features with most weight on the first axes."
-        * (len(sample.block) < fit.p),
+        f"Charts draw a sample of {len(excerpt.drawn):,} rows." * excerpt.sampled,
+        f"Tables list a sample of {tabled:,} rows." * (tabled < excerpt.n),
+        f"The excerpt has the {block} features with most weight on the first axes."
+        * (block < excerpt.p),
     ]
-    whole = joined([f"{fit.n:,} rows", f"{fit.p:,} features"])
+    whole = joined([f"{matrices.n:,} rows", f"{matrices.p:,} features"])
     return " ".join([*filter(None, parts), f"The fit used all {whole}."]) if any(parts) else ""
 
 
-def _wants(fit: Matrices) -> list[Value]:
-    """What makes the kernel build a new scene, though no panel would be missing without it."""
-    asked = [
-        choose({False: None, fit.state[name]: None}, control(name))
-        for name in ("intervals", "parallel")
-    ]
-    if fit.sample.complete:
-        return asked
-    return [*asked, choose(dict.fromkeys([None, *fit.sheet_ids.tolist()]), control("row"))]
+def _wants(matrices: Matrices) -> list[Expr[None]]:
+    """Expressions that fail to resolve when a control needs a new scene that no panel asks for."""
+    served = {name: [False, matrices.state[name]] for name in ("intervals", "parallel")}
+    if not matrices.excerpt.complete:
+        served["row"] = [None, *matrices.sheet_ids.tolist()]
+    return [choose(dict.fromkeys(values), control(name)) for name, values in served.items()]
 
 
-def pca_scene(sample_for: Callable[[bool], Excerpt], state: State, new_rows: Table | None) -> Scene:
-    """``sample_for(standardize)`` gives the data; a small table carries all six of its fits."""
-    present = sample_for(state["standardize"])
+def pca_scene(
+    excerpt_for: Callable[[bool], Excerpt], state: State, new_rows: Table | None
+) -> Scene:
+    """The scene for the controls in ``state``.
+
+    ``excerpt_for(standardize)`` gives the data. Small data is sent in each scaling and convention.
+    """
+    present = excerpt_for(state["standardize"])
     scalings = [False, True] if present.small else [state["standardize"]]
     conventions = list(CONVENTIONS) if present.small else [state["convention"]]
-    fits = {
-        (scaled, name): Matrices(
-            sample_for(scaled),
-            sample_for(scaled).result.with_options(ddof=CONVENTIONS[name]),
-            state,
-            new_rows,
-        )
-        for scaled in scalings
-        for name in conventions
-    }
-    built = {key: _stages(fit) for key, fit in fits.items()}
+    variants = {}
+    for scaled, name in itertools.product(scalings, conventions):
+        result = excerpt_for(scaled).result.with_options(ddof=CONVENTIONS[name])
+        variants[scaled, name] = Matrices(excerpt_for(scaled), result, state, new_rows)
+    built = {key: _stages(matrices) for key, matrices in variants.items()}
 
-    def of_fit(part: str, *default: Value) -> Value:
-        return choose(
-            {
-                scaled: choose(
-                    {name: built[scaled, name][part] for name in conventions},
-                    control("convention"),
-                    *default,
-                )
-                for scaled in scalings
-            },
-            control("standardize"),
-            *default,
-        )
+    def of_variant[T, D = T](part: Callable[[_Stages], T], *default: D) -> Expr[Expr[T | D] | D]:
+        """A part of whichever fit the controls choose."""
+        each = {s: {name: part(built[s, name]) for name in conventions} for s in scalings}
+        chosen = {s: choose(each[s], control("convention"), *default) for s in scalings}
+        return choose(chosen, control("standardize"), *default)
 
-    fit = fits[state["standardize"], state["convention"]]
+    matrices = variants[state["standardize"], state["convention"]]
     named = present.table.row_names is not None and len(present.drawn) <= _MOST_NAMES
+    names = present.row_names(present.drawn) if named else None
+    readout = of_variant(lambda stages: stages.readout, "")
+    thumbnail = of_variant(lambda stages: stages.thumbnail, None)
     return Scene(
         "Principal component analysis",
-        of_fit("page"),
+        of_variant(lambda stages: stages.page),
         tabs=Select("stage", "Stages", list(STAGES), labels=[stage.title() for stage in STAGES]),
         controls=[
             Slider(
-                "n_components",
-                "Components",
-                1,
-                fit.m,
-                readout=of_fit("readout", ""),
-                sent=fit.depth,
+                "n_components", "Components", 1, matrices.m, readout=readout, sent=matrices.depth
             ),
             Toggle("standardize", "Standardize", kernel=not present.small),
             Select("convention", "Convention", list(CONVENTIONS), kernel=not present.small),
@@ -139,13 +134,8 @@ def pca_scene(sample_for: Callable[[bool], Excerpt], state: State, new_rows: Tab
             Button("Leave out and refit", action="leave out", needs="selection", kernel=True),
             Button("Undo leaving out", action="undo", needs="left_out", kernel=True),
         ],
-        rows=Rows(
-            fit.ids,
-            present.row_names(present.drawn) if named else None,
-            of_fit("thumbnail", None),
-            later(fit.coloring),
-        ),
-        about=_about(fit),
-        part=_part(fit),
-        wants=_wants(fit),
+        rows=Rows(matrices.ids, names, thumbnail, later(matrices.coloring)),
+        about=_about(matrices),
+        part=_part(matrices),
+        wants=_wants(matrices),
     )

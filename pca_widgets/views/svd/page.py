@@ -12,11 +12,13 @@ from pca_widgets.core.svd import SVDResult
 from pca_widgets.scene.arrays import lossless, slim
 from pca_widgets.scene.colors import DIVERGING, GREYS
 from pca_widgets.scene.controls import Slider
-from pca_widgets.scene.expressions import Value, join, pick, product, told, within
-from pca_widgets.scene.marks import Bars, Line, Points, Rule
+from pca_widgets.scene.expressions import Numbers, Text, Vector
+from pca_widgets.scene.marks import Bars, Line, Rule
+from pca_widgets.scene.operations import join, pick, product, take, told, within
 from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Page, Scene, formula
 from pca_widgets.text.numbers import number, percent
 from pca_widgets.text.phrases import counted
+from pca_widgets.views.pieces import count_axis, dot_at
 from pca_widgets.views.svd.tables import K, written_out
 
 #: A matrix is written out if its shorter side and its size are within these.
@@ -28,6 +30,11 @@ _RANKS_SENT = 480
 _PANEL_WIDTH = 400
 #: The height of all but the panels: the slider, the sentence and the formula.
 _FRAME = 205
+_CHANNELS = [
+    ("red", "#d55e00", "solid"),
+    ("green", "#009e73", "dashed"),
+    ("blue", "#0f7fc4", "dotted"),
+]
 _FORMULA = (
     r"A_k = \sum_{i=1}^{k} \sigma_i u_i v_i^{\top} \qquad"
     r"\Vert A - A_k \Vert^2 = \sum_{i>k} \sigma_i^2"
@@ -53,7 +60,7 @@ class SVDView:
         if not whole and max(self.size) > _LONGEST_SHOWN:
             h, w = (max(1, round(side * _LONGEST_SHOWN / max(self.size))) for side in self.size)
             self.size = (h, w)
-        #: The residual and the layer take every so many pixels, which halves the time of a move.
+        #: A large residual or layer is drawn from every second pixel, so the slider stays quick.
         self.step = 1 if whole or max(self.size) <= _PANEL_WIDTH else 2
         #: Each rank's share of the numbers in the matrix: u, σ and v for each layer.
         self.stored = self.ranks * (self.height + self.width + 1) / (self.height * self.width)
@@ -76,18 +83,15 @@ class SVDView:
         """The singular values: bars for a small matrix, else curves on a log axis."""
         values = np.atleast_2d(self.result.singular_values)
         top = float(values.max()) or 1
-        x = Axis("i", (0.4, self.m + 0.6), scale="count")
+        x = count_axis("i", self.m)
         if self.m <= _LONGEST_WRITTEN and self.channels == 1:
             bars = Bars(values[0], kept=K, format=".3g")
             return Chart("Singular values", x, Axis("σᵢ", (0, top * 1.15)), [bars], sets="rank")
         floor = values[values > 0].min(initial=top) / 2
-        colors = ["#d55e00", "#009e73", "#0f7fc4"] if self.channels == 3 else ["accent"]
-        names = ["red", "green", "blue"] if self.channels == 3 else [None]
+        styles = _CHANNELS if self.channels == 3 else [(None, "accent", "solid")]
         lines = [
             Line(self.ranks, np.maximum(row, floor / 100), color=color, name=name, dash=dash)
-            for row, color, name, dash in zip(
-                values, colors, names, ["solid", "dashed", "dotted"], strict=False
-            )
+            for row, (name, color, dash) in zip(values, styles, strict=False)
         ]
         y = Axis("σᵢ (log scale)", (floor, top * 2), scale="log")
         return Chart("Singular values", x, y, [*lines, Rule(x=K, color="ink")], sets="rank")
@@ -99,18 +103,15 @@ class SVDView:
             end = max((shares < 1).sum() + 1, 2)
             return Line(self.ranks[:end], shares[:end], color=color, dash=dash, name=name)
 
-        costs = [cost(self.stored, "numbers", "second", "dashed")]
-        if self.matrix.is_image:
-            costs.append(cost(self.in_bytes, "bytes", "third", "dotted"))
         marks = [
             Line(self.ranks, self.relative, name="error"),
-            *costs,
+            cost(self.stored, "numbers", "second", "dashed"),
+            cost(self.in_bytes, "bytes", "third", "dotted") if self.matrix.is_image else None,
             Rule(x=K, color="ink"),
-            Points(K, pick(self.relative, K - 1), size=4),
+            dot_at(K, self.relative, 4, "accent"),
         ]
-        x = Axis("rank k", (0.4, self.m + 0.6), scale="count")
         y = Axis("of the original", (0, 1), scale="percent")
-        return Chart("Error and storage", x, y, marks, sets="rank")
+        return Chart("Error and storage", count_axis("rank k", self.m), y, marks, sets="rank")
 
     @cached_property
     def _factors(self) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -119,11 +120,13 @@ class SVDView:
         left = _shrunk(u * values[..., None, :], self.size[0], self.depth)
         return slim(left), slim(_shrunk(vt, self.depth, self.size[1]))
 
-    def _picture(self, title: Value, values: Value, reach: Value = None, step: int = 1) -> Gallery:
+    def _picture(
+        self, title: Text, values: Numbers, reach: Numbers | None = None, step: int = 1
+    ) -> Gallery:
         """Values in the units of the matrix or, given their ``reach``, on both sides of zero."""
         if reach is None and not self.matrix.is_image:
             reach = float(np.abs(self.matrix.values).max()) or 1
-        ends = (0, self.matrix.white) if reach is None else (-1 * reach, reach)
+        ends: Vector = (0, self.matrix.white) if reach is None else (-1 * reach, reach)
         palette = GREYS if self.matrix.is_image else DIVERGING
         shape = (self.channels, *(-(-side // step) for side in self.size))
         return Gallery(title, values, shape, palette=palette, ends=ends)
@@ -143,15 +146,15 @@ class SVDView:
         near = product(*self._factors, within(K, self.depth))
         return self._picture(join("Rank-", K, " approximation"), near)
 
-    def _sparser(self, planes: Value, *axes: int) -> Value:
+    def _sparser(self, planes: Numbers, *axes: int) -> Numbers:
         """Every `step`-th row (axis 0) or column (axis 1) of each plane."""
         for axis in axes if self.step > 1 else ():
             places = np.arange(0, self.size[axis], self.step)
-            planes = pick(planes, places, axis + (self.channels > 1))
+            planes = take(planes, places, axis + (self.channels > 1))
         return planes
 
     @cached_property
-    def _sparse_factors(self) -> tuple[Value, Value]:
+    def _sparse_factors(self) -> tuple[Numbers, Numbers]:
         return self._sparser(self._factors[0], 0), self._sparser(self._factors[1], 1)
 
     def residual(self) -> Gallery:
@@ -179,9 +182,8 @@ class SVDView:
         result, rank = self.result, self.result.rank
         numbers = self.height * self.width * self.channels
         what = "image" if self.matrix.is_image else f"{self.height} × {self.width} matrix"
-        opening = (
-            "" if self.matrix.is_image and rank == self.m else f"This {what} has rank {rank}. "
-        )
+        obvious = self.matrix.is_image and rank == self.m
+        opening = "" if obvious else f"This {what} has rank {rank}. "
         last, last_in_bytes = (int((shares < 1).sum()) for shares in (self.stored, self.in_bytes))
         saving = f"Beyond rank {last} that saves nothing"
         if not last:
@@ -191,18 +193,14 @@ class SVDView:
         bits = round(32 * self.stored[0] / self.in_bytes[0])
         lines = []
         for k in range(1, self.m + 1):
-            fit = (
-                f"Rank {k} reproduces it exactly"
-                if k >= rank
-                else f"Rank {k} leaves an error of {number(result.errors[k])}, "
-                f"{percent(self.relative[k - 1])} of its norm"
-            )
+            error = f"{number(result.errors[k])}, {percent(self.relative[k - 1])} of its norm"
+            outcome = "reproduces it exactly" if k >= rank else f"leaves an error of {error}"
             stored = k * (self.height + self.width + 1) * self.channels
             share, in_bytes = (number(one[k - 1], ".0%") for one in (self.stored, self.in_bytes))
             cost = f"{stored:,} numbers, {share} of the original's {numbers:,}"
             if self.matrix.is_image:
                 cost += f". As float32 they take {in_bytes} of the bytes of its {bits}-bit pixels"
-            lines.append(f"{opening}{fit}, and stores {cost}. {saving}.")
+            lines.append(f"{opening}Rank {k} {outcome}, and stores {cost}. {saving}.")
         return lines
 
 
@@ -211,12 +209,8 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
     if planes.shape[-2:] == (height, width):
         return planes
     reach = max(planes.max(), -planes.min()) or 1  # Pillow works in float32.
-    resized = [
-        Image.fromarray((plane / reach).astype(np.float32)).resize(
-            (width, height), Image.Resampling.BOX
-        )
-        for plane in planes.reshape(-1, *planes.shape[-2:])
-    ]
+    flat = ((one / reach).astype(np.float32) for one in planes.reshape(-1, *planes.shape[-2:]))
+    resized = [Image.fromarray(one).resize((width, height), Image.Resampling.BOX) for one in flat]
     small: NDArray[Any] = np.array(resized, dtype=float) * reach
     return small.reshape(*planes.shape[:-2], height, width)
 
@@ -235,9 +229,7 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
             f"It is shrunk to {view.size[0]} × {view.size[1]} for display; the decomposition and "
             f"the figures are of all {counted(view.height * view.width, 'pixel')}."
         )
-    readouts = [
-        f"{k} of {view.m}, error {percent(error)}" for k, error in enumerate(view.relative, 1)
-    ]
+    readouts = [f"{k} of {view.m}, error {percent(one)}" for k, one in enumerate(view.relative, 1)]
     body = written_out(result, view.spectrum()) if small else view.pictures()
     page = Page(
         body,
@@ -247,5 +239,5 @@ def svd_scene(result: SVDResult, rank: int) -> Scene:
         hint=join(told(result.notes), " ", " ".join(part)),
     )
     slider = Slider("rank", "Rank", 1, view.m, readout=pick(readouts, K - 1), sent=view.depth)
-    height = _FRAME + sum(body.weights) if small else 680
+    height = _FRAME + round(sum(body.weights or ())) if small else 680
     return Scene("Low-rank approximation", page, controls=[slider], height=height)

@@ -1,23 +1,26 @@
 """What `SweepWidget` shows: accuracy against components, and what each count looks like."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import cycle
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from pca_widgets.core.pca.statistics import cumulative_shares
 from pca_widgets.core.sweeps import Point
 from pca_widgets.core.sweeps.result import SweepResult
-from pca_widgets.scene.arrays import slim
+from pca_widgets.scene.arrays import in_turns, slim
 from pca_widgets.scene.colors import BLUES, GREYS, GROUPS, ramp
-from pca_widgets.scene.expressions import Value, choose, control, join, pick, product, when
-from pca_widgets.scene.marks import Cells, Line, Points, Rule
-from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Grid
+from pca_widgets.scene.expressions import Expr, Flag, Live, Text
+from pca_widgets.scene.marks import Cells, Line, Mark, Marks, Points, Rule
+from pca_widgets.scene.operations import choose, control, join, product, when
+from pca_widgets.scene.panels import Axis, Box, Chart, Gallery, Grid, Panels
 from pca_widgets.text.numbers import numbered
 from pca_widgets.text.phrases import counted
+from pca_widgets.views.pieces import dot_at
 
 K, MODEL, NEIGHBORS = control("n_components"), control("model"), control("n_neighbors")
 _MOST_CLASSES = 40
@@ -55,19 +58,19 @@ class SweepView:
         }
         for point in result.points:
             self.curves[point.model, point.n_neighbors].append(point)
-        self.kept = np.cumsum(result.pca.variance_ratio)[: self.stops[-1]]
+        self.kept = cumulative_shares(result.pca.eigenvalues)[: self.stops[-1]]
         self.colors = dict(zip(result.models, cycle(["accent", *GROUPS[2:]])))
 
-    def of_model(self, model: str, make: Callable[[list[Point]], Value]) -> Value:
+    def of_model[T](self, model: str, make: Callable[[list[Point]], T]) -> Live[T]:
         """Something made from this model's curve at the Neighbors slider."""
         made = {n: make(points) for (name, n), points in self.curves.items() if name == model}
         return made[None] if None in made else choose(made, NEIGHBORS)
 
-    def of_curve(self, make: Callable[[list[Point]], Value]) -> Value:
+    def of_curve[T](self, make: Callable[[list[Point]], T]) -> Expr[Live[T]]:
         """Something made from the curve that the controls pick."""
         return choose({model: self.of_model(model, make) for model in self.result.models}, MODEL)
 
-    def of_point(self, make: Callable[[Point], Value], absent: Value = None) -> Value:
+    def of_point[T](self, make: Callable[[Point], T], absent: T | None = None) -> Live[T]:
         """Something made from the point that the controls pick, or ``absent`` without one."""
         return self.of_curve(
             lambda points: choose({point.n_components: make(point) for point in points}, K, absent)
@@ -78,7 +81,9 @@ class SweepView:
         room = max(0.4, (high - low) * 0.02) if high > low else 0.9
         return Axis("components", (low - room, high + room), scale="count")
 
-    def _line(self, points: list[Point], along: str, name: str | None, *, band: Value) -> Value:
+    def _line(
+        self, points: list[Point], along: str, name: str | None, *, band: Flag
+    ) -> Line | None:
         if not points:
             return None
         x = np.array([getattr(point, along) for point in points])
@@ -91,7 +96,7 @@ class SweepView:
         """Each model's curve; the chosen one has its spread and its baseline."""
         result, several = self.result, len(self.result.models) > 1
 
-        def line(points: list[Point]) -> Value:
+        def line(points: list[Point]) -> Line | None:
             model = points[0].model if points else ""
             name = model if several else "mean ± std of the folds"
             return self._line(points, "n_components", name, band=MODEL.equals(model))
@@ -99,25 +104,19 @@ class SweepView:
         lines = [self.of_model(model, line) for model in result.models]
         baselines = {_key(point): point.mean for point in result.baselines}
         key = self.of_curve(lambda points: _key(points[0]) if points else "")
-        marks = [
+        marks: list[Live[Mark | None]] = [
             Rule(x=K if self.sliders else None, color="faint", dash="solid"),
             Rule(y=choose(baselines, key, None), name="no PCA"),
             *lines,
-            *self._one_count(),
+            # A band needs two counts, so a lone one shows its spread as a bar.
+            None if len(result.components) > 1 else self.of_point(self._spread),
             self.of_point(lambda point: self._marked(point, point.n_components)),
         ]
         if len(result.points) > 1:
-            marks += [
-                Points(point.n_components, point.mean, color=color, symbol=symbol, size=size,
-                       name=name, tips=[f"{name}: {point.setting}"])
-                for point, name, symbol, color, size in [
-                    (result.best, "best", "cross", "ink", 5.5),
-                    (result.fewest, "fewest within 1 SE", "ring", "ink", 8),
-                ]
-            ]  # fmt: skip
-        y = when(
-            control("close_up"), self._close_up(), _accuracy_axis(result.points, result.baselines)
-        )
+            marks.append(_named(result.best, "best", "cross", 5.5))
+            marks.append(_named(result.fewest, "fewest within 1 SE", "ring", 8))
+        whole = _accuracy_axis(result.points, result.baselines)
+        y = when(control("close_up"), self._close_up(), whole)
         title = f"Accuracy over {counted(result.n_folds, 'fold')}"
         return Chart(title, self._components_axis(), y, marks, sets="n_components")
 
@@ -130,19 +129,12 @@ class SweepView:
             near += [point for point in points if point.mean >= top]
         return _accuracy_axis(near, self.result.baselines)
 
-    def _one_count(self) -> list[Value]:
-        """A band needs two counts, so a lone one shows its spread as a bar."""
-        if len(self.result.components) > 1:
-            return []
-
-        def bar(point: Point) -> Line:
-            ends = np.array([point.mean - point.std, min(point.mean + point.std, 1)])
-            return Line(np.full(2, point.n_components), ends, color=self.colors[point.model])
-
-        return [self.of_point(bar)]
+    def _spread(self, point: Point) -> Line:
+        ends = np.array([point.mean - point.std, min(point.mean + point.std, 1)])
+        return Line(np.full(2, point.n_components), ends, color=self.colors[point.model])
 
     def _marked(self, point: Point, x: int | None) -> Points | None:
-        dot = Points(x, point.mean, color="second", size=5, tips=[point.setting])
+        dot = Points(x or 0, point.mean, color="second", size=5, tips=[point.setting])
         return dot if self.sliders else None
 
     def variance(self) -> Chart:
@@ -150,7 +142,7 @@ class SweepView:
         marks = [
             Rule(x=K, color="faint", dash="solid"),
             Line(np.arange(1, len(self.kept) + 1), self.kept, color="muted"),
-            Points(K, pick(self.kept, K - 1), color="second", size=5),
+            dot_at(K, self.kept, 5),
         ]
         y = Axis("variance kept", (0, 1.02), scale="percent")
         return Chart("Cumulative variance", self._components_axis(), y, marks, sets="n_components")
@@ -170,29 +162,27 @@ class SweepView:
                 marked = {p.n_neighbors: self._marked(p, p.n_neighbors) for p in points}
                 dots[key] = choose(marked, NEIGHBORS, None)
         at = join(voter, "/", K)
-        marks = [choose(lines, at, None), choose(dots, at, None)]
+        marks: Marks = [choose(lines, at, None), choose(dots, at, None)]
         x = Axis("neighbors", (counts[0] - 0.4, counts[-1] + 0.4), scale="count")
         y = choose(axes, at, _accuracy_axis([]))
         return Chart(join("At ", self._count), x, y, marks, sets="n_neighbors")
 
     @cached_property
-    def _count(self) -> Value:
+    def _count(self) -> Text:
         return choose({k: counted(k, "component") for k in self.stops}, K, "")
 
     def confusion(self) -> Chart:
         """How often each class was taken for each, on rows that the model had not seen."""
         result, classes = self.result, self.result.classes
         shown = np.arange(len(classes))
-        title: Value = join("Confusion matrix, ", self._count)
+        what = "Confusion matrix"
         if len(classes) > _MOST_CLASSES:
             if result.points:
                 best = result.confusion()
                 mistakes = best.sum(axis=0) + best.sum(axis=1) - 2 * best.diagonal()
                 shown = np.argsort(-mistakes, kind="stable")
             shown = np.sort(shown[:_MOST_CLASSES])
-            title = join(
-                f"The {len(shown)} most confused of {len(classes):,} classes, ", self._count
-            )
+            what = f"The {len(shown)} most confused of {len(classes):,} classes"
         most = int(np.bincount(result.codes[result.tested]).max())
 
         def counts(point: Point) -> NDArray[np.integer]:
@@ -201,26 +191,27 @@ class SweepView:
         cells = Cells(self.of_point(counts), palette=_SHADES, ends=(0, most), format=".0f")
         names, limits = [str(name) for name in classes[shown]], (0.5, len(shown) + 0.5)
         x, y = (Axis(label, limits, names=names) for label in ("predicted", "true"))
-        title = when(self.of_point(lambda _: True, False), title, "Confusion matrix: no score yet")
+        scored = self.of_point(lambda _: True, False)
+        title = when(scored, join(f"{what}, ", self._count), "Confusion matrix: no score yet")
         return Chart(title, x, y, [cells], legend=len(shown) > 12)
 
     def pictures(self) -> Box:
         """Some rows, taking the classes in turn, above what the components keep of them."""
         pca, codes, depth = self.result.pca, self.result.codes, self.stops[-1]
         assert pca.table.image_shape is not None
-        turns = pd.Series(codes).groupby(codes).cumcount().to_numpy()
-        rows = np.lexsort((codes, turns))[:_SAMPLES]
+        rows = in_turns(codes)[:_SAMPLES]
         originals = slim(pca.rows(rows))
         axes = slim(pca.eigenvectors[:, :depth].T * pca.scale)
         rebuilt = product(pca.project(depth, rows), axes, K) + pca.mean
         shape, ends = (1, *pca.table.image_shape), (originals.min(), originals.max())
-        galleries = [
-            Gallery(title, values, shape, palette=GREYS, ends=ends, columns=_SAMPLES // 2)
-            for title, values in [("Originals", originals), (join("From ", self._count), rebuilt)]
-        ]
-        return Box("column", galleries)
+        above = Gallery(
+            "Originals", originals, shape, palette=GREYS, ends=ends, columns=_SAMPLES // 2
+        )
+        return Box(
+            "column", [above, replace(above, title=join("From ", self._count), values=rebuilt)]
+        )
 
-    def scores(self) -> Value:
+    def scores(self) -> Live[Grid | None]:
         """The chosen curve as numbers."""
         folds = self.result.n_folds if self.result.n_folds <= _MOST_FOLDS else 0
 
@@ -243,16 +234,19 @@ class SweepView:
 
     def body(self) -> Box:
         """The curves, above what the sliders pick."""
-        top: list[Value] = [self.accuracy(), self.variance()]
-        beside: list[Value] = []
-        if len(self.result.neighbors) > 1:
-            beside.append(self.neighbors())
+        top = [self.accuracy(), self.variance()]
+        neighbors = [self.neighbors()] if len(self.result.neighbors) > 1 else []
         if self.result.data.image_shape:
-            if beside:
-                top.append(beside.pop())
-            beside.append(self.pictures())
-        bottom = [self.confusion(), *(beside or [self.scores()])]
+            top += neighbors
+            bottom: Panels = [self.confusion(), self.pictures()]
+        else:
+            bottom = [self.confusion(), neighbors[0] if neighbors else self.scores()]
         return Box("column", [Box("row", top, [3, 2, 2][: len(top)]), Box("row", bottom)])
+
+
+def _named(point: Point, name: str, symbol: str, size: float) -> Points:
+    x, tips = point.n_components or 0, [f"{name}: {point.setting}"]
+    return Points(x, point.mean, color="ink", symbol=symbol, size=size, name=name, tips=tips)
 
 
 def _key(point: Point) -> str:

@@ -1,12 +1,23 @@
 """Around the panels of `SweepWidget`: its controls, its progress and its words."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from pca_widgets.core.sweeps import Point
 from pca_widgets.core.sweeps.result import OPTIMISTIC, SweepResult
-from pca_widgets.scene.controls import Button, Entry, Progress, Select, Slider, Toggle
-from pca_widgets.scene.expressions import Value, choose, join, told
+from pca_widgets.scene.controls import (
+    Button,
+    Control,
+    Controls,
+    Entry,
+    Progress,
+    Select,
+    Slider,
+    Toggle,
+)
+from pca_widgets.scene.expressions import Text
+from pca_widgets.scene.operations import choose, join, told
 from pca_widgets.scene.panels import Page, Scene
 from pca_widgets.text.numbers import percent
 from pca_widgets.text.phrases import counted
@@ -29,19 +40,17 @@ def around(stops: Sequence[int], count: int) -> list[int]:
     return [k for k in range(low + step, high, step) if k != count]
 
 
-def _slider(name: str, label: str, stops: Sequence[int], readout: Value) -> Slider:
+def _slider(name: str, label: str, stops: Sequence[int], readout: Text) -> Slider:
     if len(stops) == stops[-1] - stops[0] + 1:
         return Slider(name, label, stops[0], stops[-1], readout=readout)
     return Slider(name, label, 0, len(stops) - 1, values=list(stops), readout=readout)
 
 
-def _controls(view: SweepView) -> list[Value]:
+def _controls(view: SweepView) -> Controls:
     result = view.result
     score = view.of_point(lambda point: f"{percent(point.mean)} right", "no score yet")
-    controls: list[Value] = [
-        _slider("n_components", "Components", view.stops, join(K, ", ", score))
-    ]
-    controls.append(Toggle("close_up", "Close-up"))
+    slider = _slider("n_components", "Components", view.stops, join(K, ", ", score))
+    controls = [slider, Toggle("close_up", "Close-up")]
     if len(result.models) > 1:
         few = sum(len(name) + 3 for name in result.models) < 36
         controls.append(Select("model", "Model", list(result.models), buttons=few))
@@ -52,15 +61,13 @@ def _controls(view: SweepView) -> list[Value]:
     return controls
 
 
-def _tools(view: SweepView, activity: Activity) -> list[Value]:
+def _tools(view: SweepView, activity: Activity) -> Controls:
     result = view.result
-    tools: list[Value] = []
+    tools: list[Control] = []
     if len(view.stops) < result.max_components:
         tools.append(Entry("Add components", "refine", hint="10-24, 30"))
-        refine = Button(
-            "Refine here", action="around", sends=["n_components"], takes_text=True, kernel=True
-        )
-        tools.append(refine)
+        refine = Button("Refine here", action="around", sends=["n_components"], kernel=True)
+        tools.append(replace(refine, takes_text=True))
     if not result.baselines and not result.pending:
         tools.append(Button("Score without PCA", action="baseline", kernel=True))
     if result.pending:
@@ -79,18 +86,15 @@ def _sentence(view: SweepView) -> str:
         return "No point has finished yet."
 
     def setting(point: Point) -> str:
-        return (
-            point.setting if len(view.curves) > 1 else counted(point.n_components or 0, "component")
-        )
+        several = len(view.curves) > 1
+        return point.setting if several else counted(point.n_components or 0, "component")
 
-    best, fewest = result.best, result.fewest
-    opens = (
-        "The best so far" if result.pending else "The best" if result.points[1:] else "The score"
-    )
-    lines = [f"{opens} is {percent(best.mean)} ± {percent(best.std)} ({setting(best)})"]
-    lines[0] += (
-        f", against {percent(result.baseline.mean)} without PCA." if result.baseline else "."
-    )
+    best, fewest, baseline = result.best, result.fewest, result.baseline
+    opens = "best so far" if result.pending else "best" if result.points[1:] else "score"
+    against = f", against {percent(baseline.mean)} without PCA" if baseline else ""
+    lines = [
+        f"The {opens} is {percent(best.mean)} ± {percent(best.std)} ({setting(best)}){against}."
+    ]
     if len(result.points) == 1:
         return lines[0]
     kept = percent(view.kept[(fewest.n_components or 0) - 1])

@@ -1,0 +1,68 @@
+"""The formulas of PCA's statistics, each written once.
+
+A result applies them to arrays. A view applies them to expressions, which the browser evaluates
+as the controls move. So they use only arithmetic that both have, and the second argument always
+runs along the last axis of the first.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol, Self
+
+import numpy as np
+
+from pca_widgets.linalg.eigen import Floats
+
+
+class Operand(Protocol):
+    """An array or an expression."""
+
+    def __mul__(self, other: Any, /) -> Self: ...
+
+
+def inverse(values: Any) -> Any:
+    """1 / values, with 0 for 0, so that a constant feature or an empty component gets no share."""
+    return (values > 0) / (values + (values == 0))
+
+
+def loadings[T: Operand](vectors: T, deviations: object) -> T:
+    """Eigenvectors (..., k) times the roots (k,) of their eigenvalues."""
+    return vectors * deviations
+
+
+def correlations[T: Operand](loadings: T, variances: Floats) -> T:
+    """Loadings (..., p) over the standard deviations of features with these variances (p,)."""
+    return loadings * inverse(np.sqrt(variances))
+
+
+def feature_shares[T: Operand](cosines: T) -> T:
+    """The features' cos² from their correlations, or their contributions from the eigenvectors."""
+    return cosines * cosines
+
+
+def row_shares[T: Operand](scores: T, sums_of_squares: Floats) -> T:
+    """Squared scores over their sums: each row's gives cos², and each component's contributions."""
+    return scores * scores * inverse(sums_of_squares)
+
+
+def cumulative_shares(eigenvalues: Floats) -> Floats:
+    """(m,) The share of the variance that each number of components keeps. The last is 1."""
+    reached = np.cumsum(eigenvalues)
+    return reached / float(reached[-1])
+
+
+def partial_product(left: Floats, right: Floats, stop: int, start: int = 0) -> Floats:
+    """The terms of ``left @ right`` from ``start`` to ``stop``."""
+    return left[..., start:stop] @ right[..., start:stop, :]
+
+
+def hotelling[T](squares: T, eigenvalues: Floats, k: object, product: Callable[..., T]) -> T:
+    """(n,) T² within ``k`` components, from squared scores (c, n) and their eigenvalues (c,).
+
+    ``product`` is `partial_product`, or its like for expressions.
+    """
+    return product(inverse(eigenvalues), squares, k)
+
+
+def discarded[T](squares: T, count: int, k: object, product: Callable[..., T]) -> T:
+    """(n,) The sum of the squared scores (count, n) past the first ``k``, as in `hotelling`."""
+    return product(np.ones(count), squares, count, k)

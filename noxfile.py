@@ -87,10 +87,10 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests that need no browser, and the docstrings' examples; pytest takes `-- ARGS`."""
+    """Run the tests that need no browser, with branch coverage; pytest takes `-- ARGS`."""
     install(session, "test")
     shared_out = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
-    everything = ["--doctest-modules", "pca_widgets", "tests", "--ignore=tests/browser"]
+    everything = ["--doctest-modules", "pca_widgets", "tests", "--ignore=tests/browser", "--cov"]
     session.run("pytest", *(session.posargs or [*shared_out, *everything]))
 
 
@@ -105,7 +105,7 @@ def docs(session: nox.Session) -> None:
 
 @nox.session
 def browser(session: nox.Session) -> None:
-    """Test saved pages, the site and the notebook hosts in Chromium; pytest takes `-- ARGS`."""
+    """Test saved pages, the site and the notebook hosts in browsers; pytest takes `-- ARGS`."""
     install(session, "browser", "docs")
     install_npm_packages(session)
     if not site_is_current():

@@ -4,16 +4,23 @@ import argparse
 import io
 import re
 import sys
-import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy from numpy.typing import NDArray
 
 import pca_widgets as pw
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from numpy.typing import NDArray
+from pca_widgets.core.pca.options import OPTION_NAMES, FitOptions
+lazy from pca_widgets.controllers.call import Origin, given
+lazy from pca_widgets.controllers.pca import PCAController
+lazy from pca_widgets.controllers.svd import SVDController
+lazy from pca_widgets.core.pca.fit import fit_table
+lazy from pca_widgets.data.image_formats import is_image_path
+lazy from pca_widgets.data.output import PAGE, SCORES, check_writable, csv_text, write_text
+lazy from pca_widgets.data.paths import user_path
 
 _MOST_TABLE_ROWS = 20
 _TABLE_OPTIONS = (
@@ -49,9 +56,16 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a table in any common format, or an image")
     add("--label", metavar="NAME", help="the column to colour by: its name, or position from 0")
-    add("--standardize", action="store_true", help="give every feature the same spread")
+    for option in (option for option in fields(FitOptions) if option.metadata):
+        flag, choices = f"--{option.name.replace('_', '-')}", option.metadata["choices"]
+        if choices == (False, True):
+            add(flag, action="store_true", default=None, help=option.metadata["means"])
+        else:
+            named = [choice for choice in choices if choice is not None]
+            add(flag, type=type(named[0]), choices=named, help=option.metadata["means"])
     add(
         "-k",
+        dest="n_components",
         type=_count,
         metavar="N",
         help="components to keep: a count, a share (0.95) or a rule (kaiser); an image's rank",
@@ -68,7 +82,6 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("where the file does not say").add_argument
     add("--features", nargs="+", metavar="NAME", help="the columns to analyse")
     add("--index", metavar="NAME", help="the column of row names")
-    add("--missing", choices=["drop", "mean", "error"], help="default: drop such rows")
     add("--transpose", action="store_true", default=None, help="each row is a variable")
     add("--sheet", metavar="NAME", help="a workbook's sheet: its name, or position from 0")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
@@ -109,8 +122,6 @@ def _count(text: str) -> int | float | str:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from pca_widgets.data.image_formats import is_image_path
-
     is_image = is_image_path(options.file)
     page = options.output or Path(f"{options.file.stem}.{'svd' if is_image else 'pca'}.html")
     _check_outputs(options.file, page, options.scores)
@@ -122,9 +133,6 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _check_outputs(source: Path, page: Path, scores: Path | None) -> None:
-    from pca_widgets.data.output import PAGE, SCORES, check_writable
-    from pca_widgets.data.paths import user_path
-
     def same(a: Path, b: Path) -> bool:
         a, b = user_path(a), user_path(b)
         return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
@@ -138,22 +146,14 @@ def _check_outputs(source: Path, page: Path, scores: Path | None) -> None:
 
 
 def _run_pca(options: argparse.Namespace, page: Path) -> None:
-    from pca_widgets.data.output import SCORES, csv_text, write_text
-
-    given = {
-        name: value for name in _TABLE_OPTIONS if (value := getattr(options, name)) is not None
-    }
-    table = pw.read_table(options.file, **given)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # The notes say the same.
-        result = pw.fit_pca(
-            table,
-            n_components=options.k,
-            standardize=options.standardize,
-            missing=options.missing or "drop",
-        )
+    reading, fitting = (
+        given(**{name: getattr(options, name) for name in names})
+        for names in (_TABLE_OPTIONS, OPTION_NAMES)
+    )
+    result = fit_table(pw.read_table(options.file, **reading), FitOptions(**fitting))
     scores = csv_text(_scores(result), index=False) if options.scores else ""
-    pw.PCAWidget(result).to_html(page)
+    origin = Origin.of_upload(options.file.name, reading)
+    write_text(page, PCAController(result, None, origin).html(), PAGE)
     if options.scores:
         # The mark tells Excel that this is UTF-8, which only names outside ASCII need.
         write_text(options.scores, scores if scores.isascii() else f"\ufeff{scores}", SCORES)
@@ -162,7 +162,7 @@ def _run_pca(options: argparse.Namespace, page: Path) -> None:
         f"{result.n_samples:,} rows x {result.n_features:,} features{scaled}", result.notes
     )
     _print_shares("PC", "eigenvalue", result.eigenvalues, result.variance_ratio)
-    if options.k is not None:
+    if options.n_components is not None:
         kept = result.variance_ratio[: result.n_components].sum()
         print(
             f"Kept {result.n_components} of {len(result.eigenvalues)}: {kept:.1%} of the variance."
@@ -170,16 +170,18 @@ def _run_pca(options: argparse.Namespace, page: Path) -> None:
 
 
 def _run_svd(options: argparse.Namespace, page: Path) -> None:
-    for name in (*_TABLE_OPTIONS, "standardize", "scores", "missing"):
-        if getattr(options, name):
+    for name in (*_TABLE_OPTIONS, *OPTION_NAMES[1:], "scores"):
+        if getattr(options, name) is not None:
             raise ValueError(
                 f"--{name.replace('_', '-')} is for tables, and {options.file.name} is an image."
             )
-    if isinstance(options.k, float | str):
-        raise ValueError(f"-k is an image's rank, so it must be a whole number, not {options.k}.")
-    widget = pw.SVDWidget(options.file, **({} if options.k is None else {"rank": options.k}))
-    widget.to_html(page)
-    result = widget.result
+    if isinstance(options.n_components, float | str):
+        raise ValueError(
+            f"-k is an image's rank, so it must be a whole number, not {options.n_components}."
+        )
+    controller = SVDController(options.file, options.n_components)
+    write_text(page, controller.html(), PAGE)
+    result = controller.result
     height, width = result.matrix.values.shape[-2:]
     _print_notes(f"{height:,} x {width:,} pixels", result.notes)
     # A colour image has a spectrum for each channel; their squares add up.
@@ -188,8 +190,6 @@ def _run_svd(options: argparse.Namespace, page: Path) -> None:
 
 
 def _scores(result: pw.PCAResult) -> pd.DataFrame:
-    import pandas as pd
-
     frame = pd.DataFrame(result.scores, columns=[f"PC{j + 1}" for j in range(result.n_components)])
     if result.labels is not None:
         frame.insert(0, result.table.label_name or "label", result.labels, allow_duplicates=True)
@@ -216,7 +216,7 @@ def _print_shares(prefix: str, heading: str, values: NDArray[Any], shares: NDArr
 
 def _in_command_words(message: str) -> str:
     """A message on one line, with ``label=0`` as ``--label 0``."""
-    names = "|".join((*_TABLE_OPTIONS, "standardize", "missing"))
+    names = "|".join((*_TABLE_OPTIONS, *OPTION_NAMES[1:]))
     message = " ".join(message.split()).replace("read_table with ", "")
     message = re.sub(rf"(?<= )({names})=(True|False|\[[^]]*]|)", _flag, message)
     message = re.sub(r"(?<![\w'])n_components\b", "-k", message)

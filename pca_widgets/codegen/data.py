@@ -91,7 +91,8 @@ def _row_lines(result: PCAResult) -> list[str]:
     if positions is None:
         return fill
     in_order = (np.diff(positions) > 0).all()
-    if dropped and in_order and dropped[0].parameters["rows"] > positions[-1]:
+    all_read = not of_kind(result.table.notes, "summary_rows_skipped")
+    if dropped and in_order and all_read and dropped[0].parameters["rows"] > positions[-1]:
         lost, rows = (dropped[0].parameters[name] for name in ("lost", "rows"))
         if rows - lost == n:
             return [f"X = X[~np.isnan(X).any(axis=1)][:{n}]  # the complete rows"]

@@ -39,7 +39,9 @@ class PCAController(Controller):
     )
     PYTHON_ONLY, STYLES = ("new_rows",), ("open-file",)
 
-    def __init__(self, data: Any, model: Any = None, **keywords: Any) -> None:
+    def __init__(
+        self, data: Any, model: Any = None, origin: Origin | None = None, /, **keywords: Any
+    ) -> None:
         refuse_others("PCAWidget", keywords, [*self.CONTROLS, "new_rows", "ddof", "image_shape"])
         if model is not None and hasattr(data, "get_params"):
             data, model = model, data
@@ -49,7 +51,9 @@ class PCAController(Controller):
         )
         first = Analysis.of(data, model, columns, options)
         # Unlike a finished result, its table can take other columns.
-        origin = Origin.of(data, "result.table" if isinstance(data, PCAResult) else "data")
+        origin = origin or Origin.of(
+            data, "result.table" if isinstance(data, PCAResult) else "data"
+        )
         self._beginning = Beginning(origin, columns, first.columns)
         left_out = first.rows("left_out", keywords.pop("left_out", [])).tolist()
         self.analysis = first.refit(*first.columns, left_out, first.options)

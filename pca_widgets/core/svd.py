@@ -11,7 +11,7 @@ from pca_widgets.data.images import Matrix, as_matrix
 from pca_widgets.linalg.blocks import read_only
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.memory import check_room
-from pca_widgets.linalg.svd_solver import Split, decompose, each_channel
+from pca_widgets.linalg.svd_solver import ShortSideSVD, decompose, each_channel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +48,7 @@ class SVDResult:
 
     singular_values: Floats
     matrix: Matrix
-    _channels: list[Split]
+    _channels: list[ShortSideSVD]
     # The longest factors made so far, so that a smaller k only takes a slice.
     _made: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
 

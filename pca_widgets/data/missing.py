@@ -66,7 +66,7 @@ def _survey(values: Any) -> tuple[NDArray[np.bool_], NDArray[np.intp], NDArray[n
 
         gaps = np.isnan(values)
         lazy = gaps.any(axis=1), gaps.sum(axis=0), np.isinf(values).sum(axis=0)
-        rows, counts, infinite = dask.base.compute(*lazy)  # type: ignore[no-untyped-call]
+        rows, counts, infinite = dask.base.compute(*lazy)
         return rows, counts, infinite
     rows = np.zeros(n, bool)
     if is_sparse(values):

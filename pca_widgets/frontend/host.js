@@ -41,7 +41,7 @@
     if (!style.sheet) throw forbidden("inline styles");
     const url = URL.createObjectURL(new Blob([model.get("_esm")], { type: "text/javascript" }));
     try {
-      return { model, widget: await (await import(url)).default() };
+      return { model, widget: (await (await import(url)).default().loaded).default };
     } catch (error) {
       await new Promise((done) => setTimeout(done)); // The policy's report comes after the error.
       throw blobsForbidden ? forbidden("scripts from blob: URLs") : error;

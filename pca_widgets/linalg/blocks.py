@@ -1,6 +1,5 @@
 """Blocks of rows: their size, their float64 form and their fingerprint."""
 
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -12,8 +11,6 @@ from pca_widgets.linalg.arrays import dense, is_sparse
 from pca_widgets.linalg.eigen import Floats
 
 Order = Literal["C", "F"]
-
-_SHORT_ROW, _JOINED_ROWS = 48, 256
 
 
 def floats(values: Any) -> Floats:
@@ -38,9 +35,10 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 def block_rows(n: int, p: int) -> int:
     """Rows in a block: enough to keep BLAS busy, and few enough to stay in a core's cache."""
     most = 1024 * max(1, 192 // p)
-    if n <= most or p < _SHORT_ROW:
+    if n <= most:
         return most
-    pairs = -(-n // (2 * most))  # Of equal blocks, so that two threads end together.
+    # An even number of equal blocks, so that two threads end together.
+    pairs = -(-n // (2 * most))
     return -(-n // (2 * pairs))
 
 
@@ -58,10 +56,6 @@ class Shifter:
         self._origin = origin
         self._buffer = np.empty(0)
 
-    @cached_property
-    def _repeated(self) -> Floats:
-        return np.tile(self._origin, _JOINED_ROWS)
-
     def __call__(self, block: Any) -> Floats:
         block = dense(block)
         if block.size > self._buffer.size:
@@ -70,15 +64,7 @@ class Shifter:
         if block.dtype != np.float64:
             out[:] = block
             block = out
-        n, p = block.shape
-        in_rows = block.flags.c_contiguous and out.flags.c_contiguous
-        if p < _SHORT_ROW and n % _JOINED_ROWS == 0 and in_rows:
-            # NumPy's inner loop is one row long when it broadcasts, so short rows are joined.
-            shape = (-1, p * _JOINED_ROWS)
-            np.subtract(block.reshape(shape), self._repeated, out=out.reshape(shape))
-        else:
-            np.subtract(block, self._origin, out=out)
-        return out
+        return np.subtract(block, self._origin, out=out)
 
 
 def fingerprint(block: Any, order: Order = "C") -> int:

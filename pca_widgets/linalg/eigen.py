@@ -21,22 +21,22 @@ def descending_eigh(gram: Floats) -> tuple[Floats, Floats]:
 def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
     """As `descending_eigh`, but as accurate for columns in small units as for those in large.
 
-    The eigenvectors that the largest eigenvalue drowns still span the right subspace, so the
-    matrix is restricted to them and solved again, at their own scale.
+    Eigenvalues far below the largest are lost in its rounding. Their eigenvectors still span the
+    right subspace, so the matrix is restricted to that and solved again, at its own scale.
     """
     values, vectors = descending_eigh(gram)
-    # By size, because rounding in large columns can leave a negative value above the small ones.
-    drowned = np.abs(values) < RESOLVED * np.abs(values).max()
-    if not drowned.any():
+    # Absolute values, because rounding can make an eigenvalue negative and larger than tiny ones.
+    tiny = np.abs(values) < RESOLVED * np.abs(values).max()
+    if not tiny.any():
         return values, vectors
-    head, tail = vectors[:, ~drowned], vectors[:, drowned]
+    head, tail = vectors[:, ~tiny], vectors[:, tiny]
     # Turn both sets by the tiny angles that remove what is left of the head in the tail.
-    angles = head.T @ (gram @ tail) / values[~drowned, None]
-    vectors[:, ~drowned] = head + tail @ angles.T
+    angles = head.T @ (gram @ tail) / values[~tiny, None]
+    vectors[:, ~tiny] = head + tail @ angles.T
     tail -= head @ angles
     restricted = tail.T @ (gram @ tail)
-    values[drowned], turn = graded_eigh((restricted + restricted.T) / 2)
-    vectors[:, drowned] = tail @ turn
+    values[tiny], turn = graded_eigh((restricted + restricted.T) / 2)
+    vectors[:, tiny] = tail @ turn
     order = np.argsort(-values, kind="stable")
     return values[order], vectors[:, order]
 

@@ -17,15 +17,10 @@ def centerer(mean: Floats, scale: Floats) -> RowFunction:
 
 
 def projector(mean: Floats, weights: Floats) -> RowFunction:
-    """``(rows - mean) @ weights``, reading only the columns with a weight if those are few."""
-    used = np.flatnonzero(weights.any(axis=1))
-    few = 0 < len(used) < len(mean) / 4
-    if few:
-        mean, weights = mean[used], weights[used]
+    """``(rows - mean) @ weights``."""
     shift = Shifter(mean)
 
     def project(block: Any) -> Floats:
-        block = block[:, used] if few else block
         if is_thin(block):
             return floats(block @ weights - mean @ weights)
         return floats(np.dot(shift(block), weights))

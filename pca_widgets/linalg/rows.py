@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from copy import copy
 from functools import partial
 from typing import Any, Protocol
@@ -22,7 +21,7 @@ from pca_widgets.linalg.blocks import (
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.memory import check_rows_fit
 from pca_widgets.linalg.summary import Summary, merge, summarize, summarize_shifted
-from pca_widgets.linalg.threads import one_blas_thread, thread_count, thread_each, thread_map
+from pca_widgets.linalg.threads import thread_count, thread_each, thread_map
 
 RowFunction = Callable[[Any], Floats]
 """Takes a block of raw rows (dense or sparse) and returns one entry or row for each."""
@@ -102,13 +101,13 @@ class ArrayRows:
         def one(part: range) -> Summary:
             return summarize(self.values[part.start : part.stop], partial(self._blocks, part))
 
-        return self._reduce(one, self.shape[1], "Fitting")
+        return self._reduce(one, "Fitting")
 
     def summarize_mapped(self, make: Callable[[], RowFunction], width: int) -> Summary:
         def one(part: range) -> Summary:
             return summarize_shifted(np.zeros(width), map(make(), self._blocks(part)))
 
-        return self._reduce(one, width, "Refining")
+        return self._reduce(one, "Refining")
 
     def map(self, make: Callable[[], RowFunction], tail: tuple[int, ...]) -> Floats:
         check_rows_fit(self.shape[0], math.prod(tail))
@@ -146,8 +145,8 @@ class ArrayRows:
         blocks = -(-n // self._step)
         count = 1
         if n * p * (1 + min(n, p) / 32) > THREADED_WORK:
-            # Each thread holds a few p x p matrices, which only several times p rows repay.
-            threads = min(thread_count(), max(2, n // (8 * p)))
+            # Each thread holds a few p x p matrices, so many columns get few threads.
+            threads = min(thread_count(), max(2 if p <= 2048 else 1, n // (8 * p)))
             cells = 8 * self.values.nnz + n if is_sparse(self.values) else n * p
             count = min(blocks, threads * -(-cells // (threads * PART_CELLS)))
         edges = [blocks * i // count * self._step for i in range(count + 1)]
@@ -170,17 +169,11 @@ class ArrayRows:
     def _blocks(self, part: range) -> Iterator[Any]:
         return map(self._block, part)
 
-    def _reduce(self, one: Callable[[range], Summary], width: int, description: str) -> Summary:
-        parts = self._parts()
-        if len(parts) == 1:
-            # BLAS would wake its threads for products that are over sooner than that takes.
-            with one_blas_thread() if 16 < width <= 128 else nullcontext():
-                return one(parts[0])
+    def _reduce(self, one: Callable[[range], Summary], description: str) -> Summary:
         total: list[Summary] = []
 
         def add(summary: Summary) -> None:
             total[:] = [merge(total[0], summary) if total else summary]
 
-        # With very many columns BLAS keeps the cores busy itself, on one scatter matrix.
-        thread_each(one, parts, add, description, threaded=width <= 2048)
+        thread_each(one, self._parts(), add, description)
         return total[0]

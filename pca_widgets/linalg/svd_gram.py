@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pca_widgets.linalg.byte_products import MIDDLE, byte_products
 from pca_widgets.linalg.eigen import Floats, descending_eigh
 
 STEPS = 24
@@ -16,7 +15,9 @@ def gram_eigh(a: Floats) -> tuple[Floats, Floats, float]:
     brightness. So a few large ones are found and taken out first. The rest follow in descending
     order, each off by about one rounding of the size.
     """
-    gram, size = _gram(a)
+    gram = a @ a.T
+    # The factor allows for the rounding of the entries, here and when they are changed below.
+    size = 4 * gram.diagonal().max()
     large, top, residuals = _largest(gram, size)
     # This makes each row of `top` an exact eigenvector, and moves it to -size, clear of the rest.
     shift = residuals + (large[:, None] + size) / 2 * top
@@ -25,19 +26,6 @@ def gram_eigh(a: Floats) -> tuple[Floats, Floats, float]:
     values, vectors = values[len(top) :][::-1], vectors.T[len(top) :][::-1]
     basis = np.concatenate([top, vectors], out=gram)
     return np.concatenate([large, values]), basis, max(size, values[0])
-
-
-def _gram(a: Floats) -> tuple[Floats, float]:
-    """A Aᵀ, and a size that allows for the rounding of its entries, here and when it is changed."""
-    exact = byte_products(len(a), [a.T])
-    if exact is None:
-        gram = a @ a.T
-        return gram, 4 * gram.diagonal().max()
-    n, sums, gram = exact
-    edge = MIDDLE * (sums + n * MIDDLE / 2)
-    gram += edge
-    gram += edge[:, None]
-    return gram, gram.diagonal().max()
 
 
 def _largest(gram: Floats, least: float) -> tuple[Floats, Floats, Floats]:

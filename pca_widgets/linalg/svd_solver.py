@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_widgets.linalg.eigen import Floats, leading_signs
 from pca_widgets.linalg.svd_gram import gram_eigh
-from pca_widgets.linalg.threads import one_blas_thread, thread_pool
+from pca_widgets.linalg.threads import thread_map
 
 DIRECT = 64
 """Up to this many rows, LAPACK's own SVD is quick enough."""
@@ -26,7 +26,7 @@ APART = 3e-22
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class ShortSideSVD:
     """The SVD of one matrix, short of its last step.
 
     ``matrix`` (m, n) is turned on its side if it was ``tall``, so that m <= n. ``basis`` (m, m)
@@ -53,16 +53,12 @@ def each_channel[Item, Out](
     function: Callable[[Item], Out], channels: Sequence[Item], cells: int
 ) -> list[Out]:
     """Apply ``function`` to every channel, side by side where their ``cells`` repay threads."""
-    if len(channels) > 1 and cells > THREADED_CELLS:
-        with one_blas_thread() as cores:
-            if cores > 1:
-                # A thread each, even on two cores, where a queue would leave one idle at the end.
-                with thread_pool(len(channels)) as pool:
-                    return list(pool.map(function, channels))
+    if cells > THREADED_CELLS:
+        return thread_map(function, channels, "Decomposing")
     return [function(channel) for channel in channels]
 
 
-def decompose(matrix: Floats) -> Split:
+def decompose(matrix: Floats) -> ShortSideSVD:
     """The SVD of a finite matrix (h, w)."""
     tall = matrix.shape[0] > matrix.shape[1]
     a = matrix.T if tall else matrix
@@ -78,7 +74,7 @@ def decompose(matrix: Floats) -> Split:
     values[values <= rounding * values.max()] = 0
     if power + np.frexp(values.max() * 2 * np.sqrt(len(a)))[1] > 1024:
         raise ValueError("The matrix's norm is too large for floating point. Scale it down first.")
-    return Split(np.ldexp(values[order], power), basis, order.tolist(), a, tall)
+    return ShortSideSVD(np.ldexp(values[order], power), basis, order.tolist(), a, tall)
 
 
 def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
@@ -121,14 +117,6 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
 
 def unit_rows(rows: Floats) -> Floats:
     """Scale nearly orthogonal rows (k, n), longest first, to an exactly orthonormal set."""
-    sizes = np.linalg.norm(rows, axis=1)
-    if (sizes > 1e-6 * sizes.max(initial=0)).all():
-        unit: Floats = rows / sizes[:, None]
-        overlaps = np.tril(unit @ unit.T, -1)
-        # One step of Gram-Schmidt leaves the square of the overlaps.
-        if (np.linalg.norm(overlaps, axis=0) + np.linalg.norm(overlaps, axis=1) < 2e-7).all():
-            unit -= overlaps @ unit
-            return unit
     # Householder's QR also supplies a direction for a row that is zero.
     q, r = np.linalg.qr(rows.T)
     return np.asarray((q * np.where(np.diag(r) < 0, -1.0, 1.0)).T)

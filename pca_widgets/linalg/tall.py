@@ -31,7 +31,7 @@ def tall_axes(
     gram = scatter if kept.size == p else scatter.take(kept, 0).take(kept, 1)
     if (scale != 1).any():
         gram = gram / np.outer(scale[kept], scale[kept])
-    # At middling sizes a second BLAS thread gains little, and then spins on a core for a while.
+    # At middling sizes BLAS's threads gain nothing, and on a busy machine they wait for each other.
     with one_blas_thread() if 16 < kept.size <= 1024 else nullcontext():
         squares, vectors = graded_eigh(gram)
 
@@ -41,10 +41,7 @@ def tall_axes(
     lost = small[squares[small] < RESOLVED * (terms @ vectors[:, small] ** 2)]
     if lost.size:
         weights = np.zeros((p, lost.size))
-        # A dependency often involves few columns, and the weights of the rest are only rounding.
-        pulls = terms[:, None] * vectors[:, lost] ** 2
-        involved = (pulls > 1e-26 * pulls.sum(axis=0)).any(axis=1, keepdims=True)
-        weights[kept] = vectors[:, lost] * involved / scale[kept, None]
+        weights[kept] = vectors[:, lost] / scale[kept, None]
         again = source.summarize_mapped(partial(projector, moments.mean, weights), lost.size)
         squares[lost], turn = graded_eigh(again.scatter)
         vectors[:, lost] = vectors[:, lost] @ turn

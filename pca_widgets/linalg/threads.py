@@ -49,30 +49,26 @@ def one_blas_thread() -> Iterator[int]:
         yield count
 
 
-def thread_pool(count: int) -> ThreadPoolExecutor:
-    """Threads for use inside `one_blas_thread`. With MKL or OpenMP, each needs its own limit."""
-    return ThreadPoolExecutor(count, initializer=lambda: _blas().limit(limits=1))
-
-
 def thread_each[Item, Out](
     function: Callable[[Item], Out],
     items: Sequence[Item],
     receive: Callable[[Out], object],
     description: str,
-    *,
-    threaded: bool = True,
 ) -> None:
     """Call ``receive(function(item))`` for each item in order, with ``function`` on threads.
 
     BLAS is held to one thread meanwhile: the copies and casts around a product then run in
-    parallel too. A call made inside another, or with ``threaded=False``, runs as a plain loop.
+    parallel too. A call made inside another runs as a plain loop.
     Long work shows a progress bar with the description.
     """
     with ExitStack() as stack:
         step = stack.enter_context(progress(len(items), description))
         run: Callable[..., Any] = map
-        if threaded and len(items) > 1 and (count := stack.enter_context(one_blas_thread())) > 1:
-            pool = thread_pool(count)
+        if len(items) > 1 and (count := stack.enter_context(one_blas_thread())) > 1:
+            # With three items on two cores, a queue would leave one core idle for the last.
+            threads = len(items) if len(items) == count + 1 else count
+            # With MKL or OpenMP the limit is by thread, so each sets its own.
+            pool = ThreadPoolExecutor(threads, initializer=lambda: _blas().limit(limits=1))
             stack.callback(pool.shutdown, cancel_futures=True)
             run = pool.map
         for result in run(function, items):

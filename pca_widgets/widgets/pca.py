@@ -48,7 +48,7 @@ class PCAWidget(SceneWidget[PCAController], controller=PCAController):
         self, data: Any, model: Any = None, *, n_components: Count = None, **options: Any
     ) -> None:
         layout = given(layout=options.pop("layout", None))
-        controller = PCAController(data, model, **given(n_components=n_components), **options)
+        controller = PCAController(data, model, None, **given(n_components=n_components), **options)
         super().__init__(controller, **layout)
 
     @property

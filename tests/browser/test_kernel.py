@@ -187,7 +187,8 @@ def test_a_sweep_stops_under_a_waiting_cell_refines_what_is_typed_and_ends_when_
     expect(view.get_by_role("button", name="Stop")).to_be_visible()
     # Each fit is let through only once Stop has been heard, or the sweep would end by itself.
     waiting = lab.start("""
-        threading.Thread(target=lambda: (widget._controller.work._stop.wait(), gate.release(1))).start()
+        stopped = widget._controller.work._stop
+        threading.Thread(target=lambda: (stopped.wait(), gate.release(1))).start()
         print("waiting")
         print(len(widget.result.pending), "to do")
     """)

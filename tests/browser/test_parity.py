@@ -17,7 +17,7 @@ from tests.scenes import AWKWARD, PAGES, mixed, turn_to
 
 LOAD = """async ([name, text]) => {
   const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
-  window[name] = await (await import(url)).default();
+  window[name] = await (await import(url)).default().loaded;
 }"""
 START = """([json, bytes, ends, unsaved]) => {
   const view = (text) => new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
@@ -44,9 +44,7 @@ def page(new_page, tmp_path):
     (tmp_path / "blank.html").write_text("<!doctype html>")
     page.goto((tmp_path / "blank.html").as_uri())
     for name in ("values", "store", "format", "save", "names"):
-        page.evaluate(
-            LOAD, [name, script.module(f"{name}.js").replace("loaded).default", "loaded)")]
-        )
+        page.evaluate(LOAD, [name, script.module(f"{name}.js")])
     return page
 
 

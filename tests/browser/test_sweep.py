@@ -86,9 +86,7 @@ def test_a_notebook_that_a_program_runs_saves_the_whole_sweep(new_page, tmp_path
 GATED = """
 import threading
 from sklearn.naive_bayes import GaussianNB
-from pca_widgets.core.sweeps import engine
 
-engine.WORKER_START = float("inf")
 gate = threading.Semaphore(0)
 
 class Gated(GaussianNB):

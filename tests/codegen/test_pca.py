@@ -177,3 +177,14 @@ def test_a_script_runs_on_the_very_data_that_was_fitted(data, options):
     names = {"X": data}
     exec(result.to_code(), names)
     np.testing.assert_allclose(names["scores"], result.scores, atol=1e-8)
+
+
+@pytest.mark.filterwarnings("ignore::pca_widgets.MissingValuesWarning")
+@pytest.mark.parametrize("missing", ["drop", "mean"])
+def test_a_script_skips_the_row_of_totals(missing):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(1, 99, (400, 3)) / 1, columns=[*"abc"])
+    frame.iloc[-1, 0] = np.nan
+    frame = pd.concat([frame.sum().to_frame("Total").T, frame])
+    result, names = pw.fit_pca(frame, missing=missing), {"X": frame}
+    exec(result.to_code(), names)
+    np.testing.assert_allclose(names["scores"], result.scores, atol=1e-8)

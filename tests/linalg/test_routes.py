@@ -25,8 +25,7 @@ def _many_parts(monkeypatch):
     """Make tables of a size that tests can afford take the path of large ones."""
     for name in ("COPIED_BYTES", "THREADED_WORK", "PART_CELLS"):
         monkeypatch.setattr(source, name, 50_000)
-    for name in ("THREADED_CELLS", "SLAB_CELLS"):
-        monkeypatch.setattr(wide, name, 50_000)
+    monkeypatch.setattr(wide, "SLAB_CELLS", 50_000)
 
 
 def hard(kind, n, p):

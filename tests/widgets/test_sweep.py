@@ -10,7 +10,6 @@ from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 
 import pca_widgets as pw
-from pca_widgets.core.sweeps import engine
 from pca_widgets.scene.marks import Line
 from pca_widgets.widgets.jupyter import someone_is_watching
 from tests.scenes import marks
@@ -19,10 +18,8 @@ X, Y = load_wine(return_X_y=True)
 
 
 @pytest.fixture
-def gated(monkeypatch):
+def gated():
     """A two-fold sweep in the background, whose fits each wait to be let through."""
-    monkeypatch.setattr(engine, "WORKER_START", float("inf"))
-    monkeypatch.setattr(engine, "WORKER_REUSE", float("inf"))
     gate, begun = threading.Semaphore(0), []
 
     class Gated(GaussianNB):

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
-
 type Count = int | float | str | None
 """What ``n_components`` accepts."""
 
@@ -35,7 +33,9 @@ class FitOptions:
         for option in fields(self):
             if choices := option.metadata.get("choices"):
                 given = getattr(self, option.name)
-                value = given.item() if isinstance(given, np.generic) else given
+                value = (
+                    given.item() if getattr(given, "shape", None) == () else given
+                )  # From NumPy.
                 # By type too, since True equals 1.
                 if (type(value), value) not in [(type(choice), choice) for choice in choices]:
                     *first, last = map(repr, choices)

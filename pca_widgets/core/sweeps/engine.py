@@ -1,7 +1,5 @@
 """Fit and score the models of a sweep, on all cores, handing over each point as it finishes."""
 
-import multiprocessing
-import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, islice, takewhile
@@ -10,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 lazy import pandas as pd
+lazy from sklearn.base import clone
+lazy from sklearn.utils.parallel import Parallel, delayed
 
 from pca_widgets.core.sweeps import Job, Point
 from pca_widgets.core.sweeps.counts import MANY_ROWS
@@ -18,11 +18,8 @@ from pca_widgets.core.sweeps.study import Part, Study
 from pca_widgets.linalg.threads import BLAS_LIMIT
 from pca_widgets.text.phrases import counted, quoted
 
-WORKER_START = 5.0
-"""Seconds of remaining work above which starting worker processes pays, even with two cores."""
-WORKER_REUSE = 0.5
-"""The same, where they are running already."""
-TIMED_FITS = 3
+WORKER_ROWS = 250_000
+"""Rows times fits above which worker processes repay the seconds that they take to start."""
 
 Outcome = list[NDArray[np.intp]] | Exception
 """One fold's predicted classes, for each neighbour count, or what the model raised."""
@@ -67,50 +64,17 @@ def _outcomes(study: Study, model: Any, todo: Iterator[Part], total: int) -> Gen
                 votes = vote(part.train, part.codes, part.test, study.neighbors)
             yield votes
         return
-    if len(study.codes) >= MANY_ROWS and _shares_trees_evenly(model):
-        # No process has to start, and no core is idle during the last folds.
-        for part in todo:
-            yield _predict(model, part, study.classes, threaded=True)
+    if len(study.codes) >= MANY_ROWS or len(study.codes) * total > WORKER_ROWS:
+        yield from _in_workers(model, todo, study.classes)
         return
-    if len(study.codes) < MANY_ROWS:
-        enough = min(WORKER_START, WORKER_REUSE) if _workers_are_up() else WORKER_START
-        seconds = []
-        for done, part in enumerate(todo, 1):
-            # Not the clock: where other programs hold the cores, workers would only wait too.
-            start = time.thread_time()
-            with BLAS_LIMIT:
-                outcome = _predict(model, part, study.classes)
-            seconds.append(time.thread_time() - start)
-            yield outcome
-            # The quickest of the last few, as an import can slow any one fit.
-            trusted = done >= TIMED_FITS or sum(seconds) > enough / 2
-            if trusted and min(seconds[-TIMED_FITS:]) * (total - done) > enough:
-                break
-        else:
-            return
-    yield from _in_workers(model, todo, study.classes)
-
-
-def _shares_trees_evenly(model: Any) -> bool:
-    """Whether this is a forest whose own threads keep every core busy."""
-    from joblib import cpu_count
-    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
-
-    if type(model) not in (RandomForestClassifier, ExtraTreesClassifier):
-        return False
-    trees = model.n_estimators
-    return isinstance(trees, int) and -trees % cpu_count() <= trees / 20
-
-
-def _workers_are_up() -> bool:
-    """Whether joblib's processes, which it keeps for some minutes, are there to be used."""
-    return any(child.name.startswith("LokyProcess") for child in multiprocessing.active_children())
+    for part in todo:
+        with BLAS_LIMIT:
+            outcome = _predict(model, part, study.classes)
+        yield outcome
 
 
 def _in_workers(model: Any, todo: Iterator[Part], classes: NDArray[Any]) -> Generator[Outcome]:
     """Processes, because threads would share liblinear's random numbers and the warning filters."""
-    from sklearn.utils.parallel import Parallel, delayed
-
     closed = False
     calls = (
         delayed(_predict)(model, part, classes) for part in takewhile(lambda _: not closed, todo)
@@ -127,15 +91,10 @@ def _in_workers(model: Any, todo: Iterator[Part], classes: NDArray[Any]) -> Gene
             pass
 
 
-def _predict(model: Any, part: Part, classes: NDArray[Any], *, threaded: bool = False) -> Outcome:
-    from sklearn.base import clone
-
+def _predict(model: Any, part: Part, classes: NDArray[Any]) -> Outcome:
     try:
-        fresh = clone(model).set_params(n_jobs=-1) if threaded else clone(model)
         # The model gets copies, which it may overwrite, and the labels that class_weight names.
-        fitted = fresh.fit(part.train.copy(), classes[part.codes])
-        if threaded:  # Threads would add the trees' votes in any order, and so move ties.
-            fitted.set_params(n_jobs=None)
+        fitted = clone(model).fit(part.train.copy(), classes[part.codes])
         return [_codes(fitted.predict(part.test.copy()), classes, part.test.shape[0])]
     except Exception as error:
         return error

@@ -1,13 +1,10 @@
 """The votes of several neighbour counts from one search."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from pca_widgets.linalg.threads import thread_count
 
 THREADED_ROWS = 2_000
 """With fewer test rows than this, starting threads for a tree search costs more than it saves."""
@@ -20,7 +17,6 @@ def vote(
 
     ``codes`` are the classes of the rows of ``train``, numbered in sorted order.
     """
-    from sklearn import config_context, get_config
     from sklearn.neighbors import KNeighborsClassifier
 
     rows = np.arange(test.shape[0])
@@ -29,9 +25,7 @@ def vote(
         n_jobs = -1 if len(rows) >= THREADED_ROWS else None
         return KNeighborsClassifier(count, n_jobs=n_jobs).fit(train, codes)
 
-    chunk = _even_chunk(len(rows), get_config()["pairwise_dist_chunk_size"])
-    with config_context(pairwise_dist_chunk_size=chunk):
-        distances, nearest = fitted(counts[-1]).kneighbors(test)
+    distances, nearest = fitted(counts[-1]).kneighbors(test)
     votes = np.zeros((len(rows), codes.max() + 1), dtype=np.int32)
     predictions = []
     for count in range(1, counts[-1] + 1):
@@ -48,13 +42,3 @@ def vote(
                 predicted[tied] = fitted(count).predict(test[tied])
         predictions.append(predicted)
     return predictions
-
-
-def _even_chunk(rows: int, usual: int) -> int:
-    """A size near ``usual`` for the chunks of test rows, with as many for each thread."""
-    threads = thread_count()
-    # With so few, scikit-learn shares out the training rows, and the size decides between ties.
-    if rows <= 4 * usual * threads:
-        return usual
-    chunks = threads * math.ceil(rows / (usual * threads))
-    return max(32, math.ceil(rows / chunks))

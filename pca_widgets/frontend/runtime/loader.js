@@ -12,4 +12,8 @@ const loaded = import(entry).finally(() => {
   for (const url of Object.values(urls)) URL.revokeObjectURL(url);
 });
 
-export default async () => (await loaded).default;
+// anywidget gives up on a widget that takes two seconds to start, but waits for one to be drawn.
+export default () => ({
+  loaded,
+  render: async (/** @type {object} */ view) => (await loaded).default.render(view),
+});

@@ -146,7 +146,7 @@ def test_a_bar_counts_the_fits_of_long_work_only(monkeypatch, capsys):
 def test_workers_give_the_same_scores_and_can_be_stopped_from_a_thread(monkeypatch):
     options = {"label": Y, "components": range(1, 6), "model": "forest", "cv": 2}
     expected = pw.sweep(X, **options).table()
-    monkeypatch.setattr(engine, "WORKER_START", -1)
+    monkeypatch.setattr(engine, "WORKER_ROWS", -1)
 
     def two_points():
         results = plan_sweep(X, **options).run()

@@ -2,7 +2,6 @@
 
 import json
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 import pca_widgets as pw
-from pca_widgets.core.sweeps import axes, counts, engine, study
+from pca_widgets.core.sweeps import axes, counts, study
 
 X, CODES = load_wine(return_X_y=True)
 Y = np.array(["red", "amber", "white"])[CODES]
@@ -53,15 +52,6 @@ def test_scores_and_baseline_equal_the_pipeline(model, peer, standardize):
     np.testing.assert_array_equal([*result.scores, result.baseline.scores], expected)
 
 
-def test_a_forest_on_its_own_threads_scores_as_the_pipeline(monkeypatch):
-    monkeypatch.setattr(engine, "MANY_ROWS", 0)
-    monkeypatch.setattr(engine, "_in_workers", None)
-    model = RandomForestClassifier(joblib.cpu_count() * 3, min_samples_leaf=4, random_state=1)
-    result = pw.sweep(X, label=Y, components=[2, 5], model=model)
-    np.testing.assert_array_equal(result.scores, [loop(k, model) for k in (2, 5)])
-    assert model.n_jobs is None
-
-
 def test_tied_votes_go_as_in_scikit_learn():
     x, y = load_digits(return_X_y=True)
     result = pw.sweep(x[:500], label=y[:500], components=[2, 20], neighbors=[2, 4], cv=3)
@@ -83,7 +73,7 @@ def test_equally_far_neighbours_go_as_in_scikit_learn(p):
         np.testing.assert_array_equal(point.scores, loop(None, peer, x.astype(float), y))
 
 
-def test_a_large_search_in_even_chunks_breaks_ties_as_scikit_learn_does():
+def test_a_large_search_breaks_ties_as_scikit_learn_does():
     rng = np.random.default_rng(0)
     x, y = rng.integers(0, 2, (6300, 17)), rng.integers(0, 3, 6300)
     with threadpool_limits(2):

@@ -74,7 +74,7 @@ class Origin:
 
     @classmethod
     def of_upload(cls, name: str, options: Mapping[str, Any]) -> Origin:
-        """A file that was opened in the browser or by the command, with the options that it was read by."""
+        """A file that the browser or the command opened, with the options to read it by."""
         arguments = ", ".join([literal(name), *keywords(options)])
         return cls(*[f"pw.read_table({arguments})" if options else arguments] * 2)
 

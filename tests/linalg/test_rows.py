@@ -45,7 +45,7 @@ def test_the_least_edit_of_large_data_is_noticed(order, late):
     data = np.asarray(noise(40_000, 8), order=order)
     result = pw.fit_pca(data)
     data[-1, 3] = np.nextafter(data[-1, 3], 9)
-    with pytest.raises(ValueError, match=r"changed after the fit.*fit_pca again"):
+    with pytest.raises(ValueError, match=r"changed after the fit.*Fit it again"):
         LATE[late](result)
 
 

@@ -33,9 +33,7 @@ class FitOptions:
         for option in fields(self):
             if choices := option.metadata.get("choices"):
                 given = getattr(self, option.name)
-                value = (
-                    given.item() if getattr(given, "shape", None) == () else given
-                )  # From NumPy.
+                value = given.item() if getattr(given, "shape", None) == () else given
                 # By type too, since True equals 1.
                 if (type(value), value) not in [(type(choice), choice) for choice in choices]:
                     *first, last = map(repr, choices)

@@ -58,12 +58,12 @@ def _typed_options(form: Mapping[str, Any]) -> dict[str, Any]:
     """The fields that are filled in, as Python values."""
     options = {name: text for name, text in form.get("fields", {}).items() if text.strip()}
     for name, text in options.items():
-        parts = re.split(r"[,;\s]+", text.strip(",; "))
+        parts = re.split(r"[,;\s]+", text.strip(",; []"))
         if name in ("header", "transpose"):
             options[name] = text == "yes"
         elif name == "na_values":
             codes = re.split(r"\s*;\s*|,\s+", text.strip("[] "))
-            options[name] = [] if codes in ([""], ["none"]) else codes
+            options[name] = [] if codes[0].lower() in ("", "none") else codes
         elif name in ("skiprows", "nrows") and all(map(str.isdecimal, parts)):
-            options[name] = list(map(int, parts)) if "," in text else int(parts[0])
+            options[name] = list(map(int, parts)) if {*",["} & {*text} else int(parts[0])
     return options

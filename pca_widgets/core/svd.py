@@ -119,7 +119,7 @@ class SVDResult:
         """
         u, values, vt = self.factors(k)
         product = (u * values[..., None, :]) @ vt
-        return product if product.ndim == 2 else np.moveaxis(product, 0, -1)
+        return np.asarray(product if product.ndim == 2 else np.moveaxis(product, 0, -1))
 
     def error(self, k: int) -> float:
         """The Frobenius norm of the matrix minus ``approximation(k)``.

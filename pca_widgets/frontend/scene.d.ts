@@ -175,7 +175,6 @@ interface SourceCells {
   column: number | null;
   first: number | null;
 }
-type Source = SourceCells;
 interface Written {
   format: string;
   operand?: boolean;

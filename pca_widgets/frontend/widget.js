@@ -28,7 +28,7 @@ function chips(app) {
   };
 }
 
-/** The body with the traced number's sources in view. @param {Box} body @param {Source[]} sources @param {string} key the traced table @returns {Box} */
+/** The body with the traced number's sources in view. @param {Box} body @param {SourceCells[]} sources @param {string} key the traced table @returns {Box} */
 function withSources(body, sources, key) {
   const shown = gridsIn(body);
   if (sources.every(({ grid }) => shown.has(grid.key))) return body;
@@ -111,7 +111,9 @@ function build(app, signal) {
       const page = resolve(scene.page);
       const trace = traceOf(page);
       if (!trace) app.traced = null;
-      app.sources = /** @type {Source[]} */ (trace?.sources.filter((one) => one?.grid.key) ?? []);
+      app.sources = /** @type {SourceCells[]} */ (
+        trace?.sources.filter((one) => one?.grid.key) ?? []
+      );
       tools.update(page.tools);
       toolbar.hidden = !page.tools.length;
       below.update({ page, trace, part: resolve(scene.part) });

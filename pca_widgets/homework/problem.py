@@ -29,7 +29,7 @@ class Problem:
     @property
     def covariance(self) -> Integers:
         """Shape (p, p)."""
-        return self.centered.T @ self.centered // (len(self.data) - 1)
+        return np.asarray(self.centered.T @ self.centered // (len(self.data) - 1))
 
     @property
     def eigenvalues(self) -> Integers:

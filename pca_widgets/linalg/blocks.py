@@ -64,7 +64,8 @@ class Shifter:
         if block.dtype != np.float64:
             out[:] = block
             block = out
-        return np.subtract(block, self._origin, out=out)
+        np.subtract(block, self._origin, out=out)
+        return out
 
 
 def fingerprint(block: Any, order: Order = "C") -> int:

@@ -48,7 +48,8 @@ def figure_size(panel: Resolved) -> tuple[float, float]:
         In inches.
     """
     width, height = mpl.rcParams["figure.figsize"]
-    count = len(panel.y.names or ()) if isinstance(panel, Chart) else 0
+    up: Any = panel.y if isinstance(panel, Chart) else None  # Resolved, so no expression.
+    count = len(up.names or ()) if up else 0
     return width, max(height, 0.15 * count + 1 if count <= MOST_NAMED else 0)
 
 

@@ -47,4 +47,4 @@ def in_turns(groups: NDArray[Any]) -> NDArray[np.intp]:
     """The order that takes the first row of each group, then the second of each, and so on."""
     order = np.argsort(groups, kind="stable")
     turns = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return order[np.argsort(turns, kind="stable")]
+    return np.asarray(order[np.argsort(turns, kind="stable")])

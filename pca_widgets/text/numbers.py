@@ -54,7 +54,7 @@ def decimals_short_of(shares: NDArray[Any], targets: Sequence[float]) -> NDArray
     """For each share, the decimals of a percentage that keep it from rounding up to a target."""
     gaps = np.subtract.outer([target for target in targets if target < 1], shares)
     nearest = np.where(gaps > 1e-12, gaps, 1).min(axis=0)
-    return np.maximum(1, np.floor(-np.log10(200 * nearest) + 1 + 1e-9)).astype(np.intp)
+    return np.asarray(np.maximum(1, np.floor(-np.log10(200 * nearest) + 1 + 1e-9)).astype(np.intp))
 
 
 def fixed(spread: float, digits: int = 3) -> str:

@@ -70,7 +70,7 @@ class SceneWidget[C: Controller](anywidget.AnyWidget):
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Take values from the browser, and send back any that are not kept as they came."""
         with self._controller.lock:
-            self._heard = heard = {}
+            self._heard = heard = dict[str, Any]()
             try:
                 super().set_state(sync_data)
             finally:

@@ -65,12 +65,11 @@ def test_the_data_is_saved_exactly_under_its_own_names(open_widget, labels):
 def test_a_rounded_table_prints_only_the_digits_that_it_holds(open_widget):
     values = np.array([[1234567890, 0.1], [20000, 3e-9]], np.float32)
 
-    class Rounded(pw.SVDWidget):
-        def _build(self):
-            grid = Grid("G", "G", values, ["a", "b"], ["x", "y"], format=[".0f", ".9f"], digits=6)
-            return replace(super()._build(), page=Page(Box("row", [grid])))
-
-    page = open_widget(Rounded([[1]]))
+    grid = Grid("G", "G", values, ["a", "b"], ["x", "y"], format=[".0f", ".9f"], digits=6)
+    widget = pw.SVDWidget([[1]])
+    scene = replace(widget._controller.scene, page=Page(Box("row", [grid])))
+    widget._controller.build = lambda: scene
+    page = open_widget(widget)
     expect(page.locator("td[data-i]")).to_have_text(["1.23457e9", "0.100000", "2e4", "0"])
     assert saved_table(page, index_col=0).to_numpy().tolist() == [[1.23457e9, 0.1], [2e4, 0]]
 

@@ -22,4 +22,4 @@ def rms_errors(result: Fields) -> Floats:
     squares = np.einsum("ij,ij,i->j", result.eigenvectors, result.eigenvectors, result.scale**2)
     lost = np.cumsum((squares * result.eigenvalues)[::-1])[::-1]
     cells = result.n_samples * result.n_features
-    return np.sqrt(np.append(lost[1:], 0) * (result.divisor / cells))
+    return np.asarray(np.sqrt(np.append(lost[1:], 0) * (result.divisor / cells)))

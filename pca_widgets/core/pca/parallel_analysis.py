@@ -84,7 +84,7 @@ def _shuffled_scatter(columns: Floats, rng: np.random.Generator, size: int) -> F
     """The products, along the shorter side, of ``size`` shuffles of the ``columns`` (p, n)."""
     tables = np.repeat(columns[None], size, axis=0)
     rng.permuted(tables, axis=-1, out=tables)
-    return tables @ tables.mT if len(columns) < columns.shape[1] else tables.mT @ tables
+    return np.asarray(tables @ tables.mT if len(columns) < columns.shape[1] else tables.mT @ tables)
 
 
 def _normal_scatter(spread: Floats, n: int, rng: np.random.Generator, size: int) -> Floats:

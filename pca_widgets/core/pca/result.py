@@ -174,7 +174,7 @@ class PCAResult(Fields):
         k = self.n_components if k is None else k
         if not self.lazy:
             check_rows_fit(self.n_samples, self.n_features)
-        rebuilt = self.project(k) @ (self.eigenvectors[:, :k].T * self.scale)
+        rebuilt: Floats = self.project(k) @ (self.eigenvectors[:, :k].T * self.scale)
         rebuilt += self.mean
         return rebuilt
 

@@ -19,9 +19,10 @@ class Operand(Protocol):
     def __mul__(self, other: Any, /) -> Self: ...
 
 
-def inverse(values: Any) -> Any:
+def inverse(values: Any) -> Floats:
     """1 / values, with 0 for 0, so that a constant feature or an empty component gets no share."""
-    return (values > 0) / (values + (values == 0))
+    inverses: Floats = (values > 0) / (values + (values == 0))
+    return inverses
 
 
 def loadings[T: Operand](vectors: T, deviations: object) -> T:
@@ -52,7 +53,7 @@ def cumulative_shares(eigenvalues: Floats) -> Floats:
 
 def partial_product(left: Floats, right: Floats, stop: int, start: int = 0) -> Floats:
     """The terms of ``left @ right`` from ``start`` to ``stop``."""
-    return left[..., start:stop] @ right[..., start:stop, :]
+    return np.asarray(left[..., start:stop] @ right[..., start:stop, :])
 
 
 def hotelling[T](squares: T, eigenvalues: Floats, k: object, product: Callable[..., T]) -> T:

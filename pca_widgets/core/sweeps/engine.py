@@ -109,7 +109,7 @@ def _codes(predicted: Any, classes: NDArray[Any], n: int) -> NDArray[np.intp]:
     if (codes < 0).any():
         stray = quoted(predicted.ravel()[codes.argmin()])
         raise ValueError(f"predict gave {stray}, which is not one of the classes")
-    return codes
+    return np.asarray(codes)
 
 
 def _points(study: Study, job: Job, outcomes: list[Outcome]) -> list[Point] | ModelError:

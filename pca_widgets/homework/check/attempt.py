@@ -1,6 +1,6 @@
 """Follow a student's work step by step under one convention."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -176,7 +176,8 @@ class Attempt:
                 unit = rounding(own.axes / np.linalg.norm(own.axes, axis=0))
                 variants.append(own.carrying(vectors=fixed(unit)))
         if 2 <= p <= 3 and step in COLUMN_STEPS and "vectors" not in self.own:
-            for rounding in [partial(np.round, decimals=2), *roundings]:
+            two_decimals: Callable[[Floats], Floats] = partial(np.round, decimals=2)
+            for rounding in [two_decimals, *roundings]:
                 unseen = dict.fromkeys({"covariance", "eigenvalues"} - set(self.own), rounding)
                 variants += [replace(own.carrying(**unseen), spare_equation=i) for i in range(p)]
         # If rounding made two eigenvalues equal, any vector would pass.

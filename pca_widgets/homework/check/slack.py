@@ -100,9 +100,9 @@ class Slack:
         if not self.shown and not self.digits:  # Nothing was rounded: spare a large table the work.
             return np.zeros_like(size)
         if "covariance" in self.shown:
-            return size.T @ self._of_shown("covariance") @ size
+            return np.asarray(size.T @ self._of_shown("covariance") @ size)
         added = self._rounding(w.covariance, self.covariance)
-        return self._products(w.eigenvectors) + size.T @ added @ size
+        return np.asarray(self._products(w.eigenvectors) + size.T @ added @ size)
 
     @cached_property
     def _turns(self) -> Floats:
@@ -124,7 +124,9 @@ class Slack:
     @cached_property
     def vectors(self) -> Floats:
         """For unit vectors in columns, which may come from a rounded ratio and length."""
-        return np.abs(self.working.eigenvectors) @ self._turns + (0.005 if self.digits else 0.0)
+        return np.asarray(
+            np.abs(self.working.eigenvectors) @ self._turns + (0.005 if self.digits else 0.0)
+        )
 
     @cached_property
     def scores(self) -> tuple[Floats, Floats]:

@@ -115,7 +115,7 @@ class Working:
     @cached_property
     def covariance(self) -> Floats:
         rows = self.carried("multiplied", self.rows)
-        return rows.T @ rows / self.divisor
+        return np.asarray(rows.T @ rows / self.divisor)
 
     @cached_property
     def _eigen(self) -> tuple[Floats, Floats]:
@@ -131,7 +131,7 @@ class Working:
         """For each eigenvalue, the position of the first one that equals it."""
         values = self._eigen[0]
         apart = -np.diff(values) > 1e-8 * np.abs(values[1:]) + 1e-14 * values[0]
-        return np.maximum.accumulate(np.arange(len(values)) * np.append(True, apart))
+        return np.asarray(np.maximum.accumulate(np.arange(len(values)) * np.append(True, apart)))
 
     @cached_property
     def gaps(self) -> Floats:
@@ -162,7 +162,7 @@ class Working:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.projected @ self.axes
+        return np.asarray(self.projected @ self.axes)
 
 
 def fixed(values: Floats) -> Change:

@@ -113,7 +113,9 @@ class PCAController(Controller):
         options = replace(before.options, **{name: asked[name] for name in _OPTIONS})
         state = self.state | {name: getattr(options, name) for name in _OPTIONS}
         if not (asked["label"] is None or isinstance(asked["label"], str)):
-            raise ValueError(f"label must be a column's name or None; got {asked['label']!r}.")
+            raise ValueError(
+                f"label must be a column's name or None; got {type(asked['label']).__name__}."
+            )
         if "left_out" in changes:
             state["left_out"] = before.rows("left_out", changes["left_out"]).tolist()
         features = several("features", asked["features"])

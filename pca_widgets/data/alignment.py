@@ -17,18 +17,29 @@ def aligned(values: Any, index: Any, row_names: Any, option: str) -> Any:
     import pandas as pd
 
     own = values.index.to_flat_index()
-    # The default 0, 1, 2, ... would match row names such as 1, 2, 3 only by accident.
     is_default = own.equals(pd.RangeIndex(len(own)))
-    for keys in (index, None if is_default else row_names):
+    remedy = f"Give it the data's index, or pass {option}.to_numpy() to pair them by position."
+    for keys in (index, row_names):
         if keys is None:
             continue
         wanted = (keys if isinstance(keys, pd.Index) else pd.Index(keys)).to_flat_index()
         if own.equals(wanted):
             return values
         places = own.unique().get_indexer(wanted)
-        if (places < 0).all():
+        if (places < 0).all() and own.dtype != wanted.dtype:
+            # A file keeps an index of dates or numbers only as text.
+            as_text = own.unique().astype(str).get_indexer_for(wanted.astype(str))
+            places = as_text if len(as_text) == len(places) and as_text.min() >= 0 else places
+        # The default 0, 1, 2, ... may match row names such as 1, 2, 3 by accident.
+        is_doubtful = is_default and keys is not index
+        if (places < 0).all() or (is_doubtful and (places < 0).any()):
             continue
-        remedy = f"Give it the data's index, or pass {option}.to_numpy() to pair them by position."
+        if is_doubtful and len(own) == len(places) and (places != own).any():
+            raise DataError(
+                f"The data's rows are named {listed(wanted[:3].tolist())} and so on, and {option} "
+                f"is numbered from 0, so they can be paired in two ways. Pass {option}.to_numpy() "
+                f"to pair them by position, or {option}[row_names].to_numpy() to pair them by name."
+            )
         if (places < 0).any():
             absent = wanted[places < 0]
             raise DataError(

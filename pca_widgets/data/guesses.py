@@ -34,6 +34,7 @@ _VARIABLES = re.compile(
     r"|#?otu|asv|taxon)s?(?:[ _.]?(?:id|name|symbol))?|id_ref|datamatrix|m/z",
     re.I,
 )
+_ADDRESS = re.compile(r"\S@\S+\.\w")
 _SAMPLES = re.compile(r"(?:sample|patient|subject|gsm|[sed]rr|tcga)[ _.-]?\d.*|.*rep_?\d", re.I)
 
 
@@ -105,11 +106,11 @@ def default_label(columns: Columns, reserved: dict[str, str], texts: list[str]) 
 
 
 def default_index(columns: Columns, reserved: dict[str, str], texts: list[str]) -> str | None:
-    """The column that best names the rows. One with many gaps never does."""
+    """The column that best names the rows."""
 
     def claiming(role: str) -> list[str]:
         names = (name for name, why in reserved.items() if why == role)
-        return [name for name in names if _present(columns.column(name)).mean() >= _FULL]
+        return [name for name in names if _can_name(columns.column(name))]
 
     if ids := claiming("id"):
         return ids[0]
@@ -122,9 +123,15 @@ def default_index(columns: Columns, reserved: dict[str, str], texts: list[str]) 
     for name in texts + claiming("key"):
         column = as_typed(columns, name, as_names=True)
         is_unique = all(kinds == count for kinds, count in map(_distinct, (column[:500], column)))
-        if is_unique and _present(column).mean() >= _FULL:
+        if is_unique and _can_name(column):
             return name
     return counters[0] if counters else None
+
+
+def _can_name(column: NDArray[Any]) -> bool:
+    """Whether a column has few gaps and no e-mail addresses: row names go into a saved page."""
+    has_address = column.dtype == object and any(_ADDRESS.search(str(t)) for t in column[:500])
+    return bool(_present(column).mean() >= _FULL) and not has_address
 
 
 def as_typed(columns: Columns, name: str, *, as_names: bool = False) -> NDArray[Any]:
@@ -181,12 +188,30 @@ def names_variables(heading: object) -> bool:
     return _VARIABLES.fullmatch(str(heading)) is not None
 
 
-def looks_turned(columns: Columns, features: list[str]) -> bool:
+def looks_turned(columns: Columns, features: list[str], row_names: NDArray[Any] | None) -> bool:
     """Whether the rows are headed like variables, or the features are named like samples."""
     first = columns.names[0]
-    if names_variables(getattr(columns.index, "name", None)):
+    has_class_row = row_names is not None and str(row_names[0]).casefold() in LABEL_NAMES
+    if has_class_row or names_variables(getattr(columns.index, "name", None)):
         return True
     if names_variables(first) and not columns.is_numeric(first):
         kinds, count = _distinct(columns.column(first)[:500])
         return kinds > 0.9 * count
     return len(features) > 2 and all(map(_SAMPLES.fullmatch, features[-20:]))
+
+
+def table_beside(columns: Columns, empty: list[str], features: list[str]) -> str | None:
+    """The first feature of a second table: past an empty column, it has other rows.
+
+    An empty column may also just space out one table, whose two sides then end together.
+    """
+    for gap in empty:
+        before = set(columns.names[: columns.names.index(gap)])
+        sides = [[name for name in features if (name in before) == left] for left in (True, False)]
+        if min(map(len, sides)) < 2:
+            continue
+        filled = (np.any([_present(columns.column(n)) for n in side], axis=0) for side in sides)
+        left_end, right_end = (int(rows[::-1].argmax()) for rows in filled)
+        if abs(left_end - right_end) > 1:
+            return sides[1][0]
+    return None

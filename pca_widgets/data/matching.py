@@ -28,6 +28,8 @@ def match_columns(data: Any, table: Table) -> Table:
     columns = columns.renamed(names)
     label = table.label_name if table.label_name in columns.names else False
     new = assign_roles(columns, label=label, features=table.feature_names)
+    if table.row_names is None:  # A column that did not name the fitted rows may be private.
+        new = replace(new, row_names=columns.row_names)
     return replace(new, named=table.named, image_shape=table.image_shape)
 
 

@@ -68,6 +68,12 @@ def assign_roles(
                 raise fault
         left_out.update(name for name in loose if not columns.is_numeric(name))
         picked = [name for name in columns.names if name not in left_out]
+        if beside := guesses.table_beside(columns, empty[:3], picked):
+            raise DataError(
+                f"A second table seems to stand beside the first, from column {quoted(beside)} on. "
+                "Name the columns of one with features=, or save each on its own.",
+                options=("features",),
+            )
         role_notes += map(reading.summary_column_set_aside, columns.summaries)
     if empty:
         notes.append(roles.empty_columns(empty))
@@ -79,7 +85,9 @@ def assign_roles(
             options=("transpose", "sep", "skiprows"),
         )
     if features is None and columns.named and not of_kind(notes, "transposed"):
-        notes += [reading.looks_turned()] if guesses.looks_turned(columns, picked) else []
+        notes += (
+            [reading.looks_turned()] if guesses.looks_turned(columns, picked, row_names) else []
+        )
     base = Table(
         columns.block,
         [],
@@ -201,7 +209,7 @@ def _find_features(columns: Columns, features: Any) -> list[str]:
     keys = [features] if is_key(features) else features
     names = [columns.find(key, "features") for key in keys]
     if not names:
-        raise refusal("features is empty. Name at least one column, or leave the option out.")
+        raise refusal("The list of features is empty. Choose at least one column.")
     seen = set()
     for name in names:
         if name in seen:

@@ -39,7 +39,7 @@ _STATISTICS: dict[str, tuple[str, Callable[[Floats], Any]]] = {
         partial(np.nanmean, axis=0),
     ),
     "standard deviation": (
-        r"s\.?d|std|std?\.? ?dev\w*|standard ?(?:dev\w*|abweichung)|[eé]cart.type|desv.*"
+        r"s\.?d|std|stabw|std?\.? ?dev\w*|standard ?(?:dev\w*|abweichung)|[eé]cart.type|desv.*"
         r"|표준편차|[标標][准準]偏?差",
         lambda x: [_sd(x), _sd(x, ddof=0)],
     ),
@@ -240,10 +240,15 @@ class _Summed:
             self._known[statistic] = np.atleast_2d(_STATISTICS[statistic][1](self.values))
         return self._known[statistic]
 
-    def _matches(self, row: Floats, statistic: str, slack: float = 1e-9) -> NDArray[np.bool_]:
-        """In which columns `row` is the statistic, to as many digits as it shows."""
+    def _matches(
+        self, row: Floats, statistic: str, slack: float = 1e-9, spreads: float = 0.2
+    ) -> NDArray[np.bool_]:
+        """In which columns `row` is the statistic, to as many digits as it shows.
+
+        However few those are, it must lie within so many `spreads`, or standard deviations.
+        """
         rounding = 0.51 * np.minimum(_last_digit(row), 1)
-        room = np.fmin(rounding, self["standard deviation"][0] / 5) + slack * np.abs(row)
+        room = np.fmin(rounding, self["standard deviation"][0] * spreads) + slack * np.abs(row)
         matches: NDArray[np.bool_] = np.abs(self[statistic] - row) <= room
         best: NDArray[np.bool_] = matches[matches.sum(axis=1).argmax()]
         return best
@@ -274,7 +279,7 @@ class _Summed:
         if filled.sum() < 2:
             return None
         for statistic in (*_WITHOUT_NAME, "count") if in_block else _WITHOUT_NAME:
-            if not self._matches(row, statistic)[filled].all():
+            if not self._matches(row, statistic, spreads=0.5 if in_block else 0.2)[filled].all():
                 continue
             low, high = self["minimum"][0], self["maximum"][0]
             if statistic == "total":
@@ -285,7 +290,7 @@ class _Summed:
             # The centre of an experiment's design is a real row, and so is a row of zeros.
             telling = filled & (row != 0) & ~np.isclose(row, (low + high) / 2)
             chance = np.minimum(_last_digit(row) / self["standard deviation"][0], 1)[telling].prod()
-            if statistic == "count" or chance < (0.01 if is_blank else 1e-5):
+            if statistic == "count" or chance < (0.01 if is_blank or in_block else 1e-5):
                 return statistic
         return None
 

@@ -27,8 +27,10 @@ def unmasked(data: Any) -> Any:
         return [unmasked(row) for row in data] if has_masks else data
     if is_dask(data) and isinstance(getattr(data, "_meta", None), np.ma.MaskedArray):
         return data.map_blocks(unmasked, meta=np.empty((0,) * data.ndim))
-    if not isinstance(data, np.ma.MaskedArray) or data.dtype.names or data.dtype.kind == "c":
+    if not isinstance(data, np.ma.MaskedArray) or data.dtype.kind == "c":
         return data
+    if data.dtype.names:
+        return {name: unmasked(data[name]) for name in data.dtype.names}
     kind, gap = (float, np.nan) if data.dtype.kind in NUMERIC_KINDS else (object, None)
     return np.where(np.ma.getmaskarray(data), gap, data.data.astype(kind))[()]  # type: ignore[arg-type]
 

@@ -188,3 +188,9 @@ def test_a_script_skips_the_row_of_totals(missing):
     result, names = pw.fit_pca(frame, missing=missing), {"X": frame}
     exec(result.to_code(), names)
     np.testing.assert_allclose(names["scores"], result.scores, atol=1e-8)
+
+
+def test_a_script_takes_cleaned_cells_from_the_result():
+    frame = pd.DataFrame(noise(400, 3), columns=["a", "b", "share"])
+    result = pw.fit_pca(frame.assign(share=frame["share"].map("{:.1f}%".format)))
+    assert_allclose(run(result.to_code(), result=result)["eigenvalues"], result.eigenvalues)

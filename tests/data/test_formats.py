@@ -174,3 +174,9 @@ def test_a_preview_reports_a_refusal_with_the_options_that_answer_it(text, answe
 @pytest.mark.parametrize("content", [b"", bytes(range(256)), b"PK\x03\x04", b"\x1f\x8b", b"$FL2"])
 def test_a_preview_of_no_table_at_all(content):
     assert preview_upload("t", content).refusal.startswith("t: ")
+
+
+def test_a_labelled_number_among_measurements_gets_a_note(tmp_path):
+    frame = pd.DataFrame({"age": [61, 99, 75, 88], "sleep": [7.5, 6, 8, 5]})
+    frame.to_stata(tmp_path / "a.dta", write_index=False, value_labels={"age": {99: "refused"}})
+    assert any("99 'refused'" in note for note in pw.read_table(tmp_path / "a.dta").notes)

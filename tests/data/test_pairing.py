@@ -194,3 +194,42 @@ def test_the_examples_and_the_error_can_be_imported():
 
     with pytest.raises(DataError):
         pw.fit_pca(iris(), label="colour")
+
+
+FRAME = pd.DataFrame(X, columns=["a", "b", "c"])
+
+
+def test_the_transformer_matches_every_kind_of_named_columns(tmp_path):
+    pca, turned = pw.PCA().fit(FRAME), FRAME[["c", "a", "b"]]
+    turned.to_csv(tmp_path / "new.csv", index=False)
+    kinds = [dd.from_pandas(turned, 2), turned.to_dict("list"), turned.to_records(index=False)]
+    for rows in [*kinds, tmp_path / "new.csv"]:
+        assert_allclose(np.asarray(pca.transform(rows)), pca.transform(FRAME), atol=1e-12)
+    with pytest.raises(ValueError, match="lacks"):
+        pca.transform(dd.from_pandas(FRAME.add_prefix("other "), 2))
+
+
+def test_none_in_lists_is_a_gap_to_the_transformer():
+    with pytest.raises(ValueError, match="NaN"):
+        pw.PCA().fit([[1, 2], [3, None], [2, 5]])
+
+
+def test_a_mask_on_records_is_honoured():
+    records = np.ma.array(np.rec.fromarrays(MASKED.data.T, names="x,y").view(np.ndarray))
+    records["x"][-1] = np.ma.masked
+    with pytest.warns(pw.MissingValuesWarning):
+        assert_allclose(pw.fit_pca(records).eigenvalues, [50, 12.5])
+
+
+def test_labels_meet_the_rows_of_a_saved_frame(tmp_path):
+    path, groups = tmp_path / "saved.csv", pd.Series(np.arange(30) % 4)
+    part = FRAME.sort_values("a")[:20]
+    part.to_csv(path)
+    assert_array_equal(pw.fit_pca(path, label=groups).labels, groups[part.index])
+    FRAME.sort_values("a").to_csv(path)
+    with pytest.raises(ValueError, match="two ways"):
+        pw.fit_pca(path, label=groups)
+    days = pd.date_range("2020", periods=30)
+    FRAME.set_axis(days).sort_values("a").to_csv(path)
+    labels = pw.fit_pca(path, label=groups.set_axis(days)).labels
+    assert_array_equal(labels, groups[FRAME.sort_values("a").index])

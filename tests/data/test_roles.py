@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pca_widgets.data.inputs import as_table, column_choices
+from pca_widgets.data.matching import match_columns
 from pca_widgets.text.notes import Note, of_kind, shareable
 
 MEASURED = {"a": [1.5, 2.5, 0.5, 4.0, 3.5, 2.0], "b": [7, 3, 9, 4, 1, 8]}
@@ -221,3 +222,30 @@ def test_only_notes_about_the_fitted_columns_are_shareable(read):
     assert "'pay'" in " ".join(shareable(table.notes))
     for fewer in (as_table(table, features=["a", "b"]), read(text, features=["a", "b"])):
         assert not re.search("Secret|who|pay", " ".join(shareable(fewer.notes)))
+
+
+@pytest.mark.parametrize("heading", ["contact", "id"])
+def test_addresses_name_the_rows_only_on_request(read, heading):
+    text = f"{heading},x,y\n" + "".join(f"p{i}@example.org,{i},{i * i}\n" for i in range(6))
+    assert read(text).row_names is None
+    assert read(text, index=heading).row_names[0] == "p0@example.org"
+
+
+def test_new_rows_are_named_only_if_the_fitted_ones_are(read):
+    text = "name,x,y\nfirst,1,2\nsecond,3,1\nthird,5,9\n"
+    new = {"name": ["fourth", "fifth"], "x": [1, 2], "y": [4, 4]}
+    assert match_columns(new, read(text)).row_names.tolist() == ["fourth", "fifth"]
+    assert match_columns(new, read(text, index=False)).row_names is None
+
+
+def test_a_first_row_of_classes_looks_turned(read):
+    table = read(",A,B,C,D\nclass,0,0,1,1\ng1,5,6,9,8\ng2,3,1,2,2\ng3,7,7,1,2\n")
+    assert of_kind(table.notes, "looks_turned")
+
+
+def test_a_table_beside_another_is_refused_but_a_spacer_is_not(read):
+    both = "a,b,,c,d\n1,2,,5,1\n3,1,,2,2\n4,7,,8,3\n"
+    assert read(both).feature_names == ["a", "b", "c", "d"]
+    with pytest.raises(ValueError, match=r"second table .* 'c'"):
+        read(both + "2,9,,,\n6,6,,,\n")
+    assert read(both + "2,9,,,\n6,6,,,\n", features=["a", "b"]).values.shape == (5, 2)

@@ -140,3 +140,12 @@ CLEAN = {
 def test_no_false_alarm_on_clean_data(kind, seed, n, p):
     frame = pd.DataFrame(CLEAN[kind](np.random.default_rng(seed), (n, p))).add_prefix("v")
     assert_array_equal(as_table(frame).values, frame)
+
+
+@pytest.mark.parametrize("names", [("Mean", "Streuung"), ("keskiarvo", "hajonta")])
+def test_a_block_of_summaries_needs_no_known_names(read, names):
+    values = np.random.default_rng(3).normal([1.7, 70, 40], [0.1, 9, 12], (12, 3)).round(2)
+    rows = [(f"p{i}", row) for i, row in enumerate(values)]
+    rows += zip(names, np.round([values.mean(0), values.std(0, ddof=1)], 1), strict=True)
+    text = "name,h,w,age\n" + "".join(f"{n},{a},{b},{c}\n" for n, (a, b, c) in rows)
+    assert np.array_equal(read(text).values, values)

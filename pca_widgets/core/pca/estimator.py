@@ -1,7 +1,9 @@
 """The same PCA as a scikit-learn transformer, and the way back from a transformer to a result."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -160,9 +162,13 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
 
     def _in_fitted_order(self, X: Any) -> Any:
         """New rows whose columns have names, matched as `PCAResult.transform` matches them."""
+        is_records = getattr(getattr(X, "dtype", None), "names", None) is not None
+        is_foreign = is_dask(X) or is_records or isinstance(X, str | PathLike | Mapping)
         # scikit-learn itself refuses a frame whose text headers differ from the fitted ones.
-        is_checked = hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
-        if _columns_of(X) is None or (is_checked and hasattr(self, "feature_names_in_")):
+        is_checked = hasattr(self, "feature_names_in_") and all(
+            isinstance(name, str) for name in getattr(X, "columns", [None])
+        )
+        if not is_foreign and (is_checked or _columns_of(X) is None):
             return _plain(X)
         unnamed = Table(None, made_up_names(self.n_features_in_), named=False)
         table = match_columns(X, self._columns or unnamed)
@@ -170,9 +176,13 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
 
     def _validated(self, X: Any, *, reset: bool, **checks: Any) -> Any:
         if not is_dask(X):
-            return validate_data(self, X, reset=reset, accept_sparse="csr", **checks)
+            values = validate_data(self, X, reset=reset, accept_sparse="csr", **checks)
+            if values.dtype == object:  # Lists in which None marks a gap.
+                values = check_array(values.astype(float), estimator=self, input_name="X")
+            return values
         values = as_table(X, label=False, features=range(X.shape[1])).values
-        validate_data(self, X, reset=reset, skip_check_array=True)
+        if reset:  # New rows have been matched to the fitted columns already.
+            validate_data(self, X, skip_check_array=True)
         return values
 
 

@@ -10,6 +10,7 @@ from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.texts import column_of
 from pca_widgets.text.notes import reading
+from pca_widgets.text.phrases import quoted
 
 
 def read_labelled(file: IO[bytes], *, is_stata: bool) -> Columns:
@@ -30,7 +31,14 @@ def read_labelled(file: IO[bytes], *, is_stata: bool) -> Columns:
     for name, own, column in zip(columns.names, data, values, strict=True):
         names = labels.get(own)
         if not names or not all(cell == "" or cell in names for cell in column):
-            continue  # A measurement may have a name for one or two of its values.
+            # A measurement may have a name for one or two of its values, such as "refused".
+            if met := [
+                f"{code:g} {quoted(names[code])}"
+                for code in names or ()
+                if name in columns.loose and code in column
+            ]:
+                columns.notes.append(reading.labelled_numbers(name, met))
+            continue
         # The items of a questionnaire share one scale, and are what a PCA of it analyses.
         is_item = sharing[tuple(names.items())] > (1 if len(names) > 3 else 2)
         if name in columns.loose and (is_item or about.variable_measure.get(own) == "ordinal"):

@@ -132,3 +132,11 @@ def value_labels_used(columns: Sequence[str]) -> str:
 @private_note
 def rating_codes_used(columns: Sequence[str]) -> str:
     return f"The ratings in {listed(columns)} are read as their numbers."
+
+
+@private_note
+def labelled_numbers(name: str, values: Sequence[str]) -> str:
+    return (
+        f"The file labels some numbers in column {quoted(name)}: {', '.join(values[:5])}. They "
+        "count as measurements unless na_values= names them."
+    )

@@ -10,7 +10,7 @@ from pca_widgets.data import cells, limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.files import about_file, cleaned, to_table, upload_columns
 from pca_widgets.data.readers import delimited
-from pca_widgets.data.readers.formats import unpacked
+from pca_widgets.data.readers.formats import idle_options, unpacked
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.table import Table
 from pca_widgets.errors import DataError
@@ -45,6 +45,8 @@ class Preview:
         Why `read_upload` would refuse the file.
     options : tuple of str
         The options that can answer the refusal.
+    idle : tuple of str
+        The options that do nothing for this kind of file.
     """
 
     rows: tuple[tuple[str, ...], ...] = ()
@@ -56,6 +58,7 @@ class Preview:
     notes: tuple[str, ...] = ()
     refusal: str | None = None
     options: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
 
 
 def preview_upload(name: str, content: bytes, **options: Any) -> Preview:
@@ -72,7 +75,7 @@ def preview_upload(name: str, content: bytes, **options: Any) -> Preview:
     except DataError as error:
         refusal = error
     notes = tuple(table.notes if table else columns.notes if columns else ())
-    sheets, lines = _as_saved(name, content, given, with_lines=columns is None)
+    kind, sheets, lines = _as_saved(name, content, given, with_lines=columns is None)
     names, rows = ((), lines) if columns is None else _first_rows(columns)
     return Preview(
         rows=tuple(tuple(cell[:_LONGEST_CELL] for cell in row[:MOST_COLUMNS]) for row in rows),
@@ -84,14 +87,15 @@ def preview_upload(name: str, content: bytes, **options: Any) -> Preview:
         notes=notes,
         refusal=None if refusal is None else str(refusal),
         options=() if refusal is None else refusal.options,
+        idle=idle_options(kind),
     )
 
 
 def _as_saved(
     name: str, content: bytes, options: ReadOptions, *, with_lines: bool
-) -> tuple[list[str], list[list[str]]]:
-    """A file's sheets and its first lines, as far as they can be read."""
-    sheets, lines = list[str](), list[list[str]]()
+) -> tuple[str, list[str], list[list[str]]]:
+    """A file's format, its sheets and its first lines, as far as they can be read."""
+    kind, sheets, lines = "text", list[str](), list[list[str]]()
     with suppress(DataError), about_file(name):
         limits.check_bytes(len(content))
         file, kind = unpacked(io.BytesIO(content))
@@ -103,7 +107,7 @@ def _as_saved(
         if with_lines and kind in ("text", "workbook"):
             for _, row in islice(first_lines(content, options), MOST_ROWS):
                 lines.append(list(map(cells.as_text, row[:MOST_COLUMNS])))
-    return sheets, lines
+    return kind, sheets, lines
 
 
 def _first_rows(columns: Columns) -> tuple[tuple[str, ...], list[list[str]]]:

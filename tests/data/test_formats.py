@@ -84,6 +84,7 @@ def test_which_sheet_is_read():
     assert read_upload("t.xlsx", content).values.tolist() == VALUES
     assert read_upload("t.xlsx", content, sheet="Old").feature_names == ["x", "y"]
     assert preview_upload("t.xlsx", content).sheets == ("Cover", "Data")
+    assert preview_upload("t.xlsx", content).idle == ("sep", "encoding")
     seen = preview_upload("t.xlsx", xlsx(Cover=cover, Data=ROWS, More=other))
     assert (seen.options, seen.sheets) == (("sheet",), ("Cover", "Data", "More"))
 

@@ -75,6 +75,12 @@ def as_asked(columns: Columns, options: ReadOptions) -> Columns:
     return transposed(columns, columns.names if columns.named else None)
 
 
+def idle_options(kind: str) -> tuple[str, ...]:
+    """The options that do nothing for a file of this kind."""
+    used_by = {**_ONLY_FOR, "encoding": ("text", "arff"), "sheet": ("workbook",)}
+    return tuple(name for name, kinds in used_by.items() if kind not in kinds)
+
+
 def check_applies(options: ReadOptions, kind: str) -> None:
     """Refuse an option that data of this kind would ignore."""
     for name, kinds in _ONLY_FOR.items():

@@ -43,13 +43,14 @@ async function dialog({ root, store }, spec, name, content) {
   const ask = (/** @type {string} */ action) => store.ask(action, { name, form }, [content]);
   if (!(await ask("preview"))) return;
 
-  const [size, notes] = [h("small"), h("ul")];
+  const [size, help, notes] = [h("small"), h("small", {}, spec.help), h("ul")];
   const rows = h("div", { class: "pw-first-rows", tabindex: 0 });
   const refusal = h("p", { class: "pw-refusal", role: "alert" });
   /** @type {string[][]} */
   const sheets = store.get("_preview").sheets.map((/** @type {string} */ one) => [one, one]);
+  const idle = store.get("_preview").idle;
   /** @type {Value[]} */
-  const offered = spec.fields.filter((/** @type {Value} */ f) => f.name !== "sheet" || sheets[1]);
+  const offered = spec.fields.filter((/** @type {Value} */ f) => !idle.includes(f.name));
   const fields = offered.map(({ name: option, label, choices, hint }) => {
     const input = choices
       ? menu([["", hint], ...(option === "sheet" ? sheets : choices)], label)
@@ -72,7 +73,7 @@ async function dialog({ root, store }, spec, name, content) {
     h("p", {}, h("b", {}, name), " ", size),
     refusal,
     rows,
-    h("small", {}, spec.help),
+    help,
     h("div", { class: "pw-fields" }, ...fields),
     notes,
     h("div", { class: "pw-choice" }, open, button("Cancel", close)),
@@ -90,6 +91,7 @@ async function dialog({ root, store }, spec, name, content) {
     const focused = rows.contains(document.activeElement) && document.activeElement?.ariaLabel;
     setText(size, preview.size);
     setText(refusal, preview.refusal);
+    help.hidden = !preview.names.length;
     refusal.hidden = !preview.refusal;
     open.ariaDisabled = String(Boolean(preview.refusal));
     rows.replaceChildren(firstRows(preview, spec.roles, form, refresh));

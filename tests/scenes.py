@@ -81,3 +81,17 @@ def painted(png):
 def awkward_frame():
     frame = pd.DataFrame(mixed(12, 4), columns=AWKWARD, index=[f"<i>{i}" for i in range(12)])
     return frame.assign(label=AWKWARD * 3)
+
+
+def bunched():
+    """A survey whose arrows lie in two tight bunches."""
+    rng = np.random.default_rng(0)
+    moods = rng.normal(size=(60, 2)) @ [[1] * 8, [0, 1.5, 0, 0, 0, 0, 1.5, 0]]
+    return pd.DataFrame(moods + rng.normal(0, 0.6, (60, 8)), columns=SURVEY)
+
+
+def cross(a, b):
+    """Whether two lines, each a pair of points, cross."""
+    along = np.linalg.lstsq(np.c_[a[1] - a[0], b[0] - b[1]], b[0] - a[0])[0]
+    met = np.allclose(a[0] + along[0] * (a[1] - a[0]), b[0] + along[1] * (b[1] - b[0]))
+    return met and ((along > 0) & (along < 1)).all()

@@ -274,11 +274,17 @@ interface Scale {
   from(pixel: number): number;
 }
 
-/** An arrow's tip in pixels, and the way that it points. */
+/** An arrow's place in its mark, its tip in pixels, and the way that it points. */
 interface Tip {
+  i: number;
   px: number;
   py: number;
   angle: number;
+}
+/** The place of an arrow's label, and the line to it from the tip. */
+interface Label {
+  box: Rect;
+  leader: number[][];
 }
 /** A label's centre and half its width, in pixels. */
 interface Rect {
@@ -289,6 +295,8 @@ interface Rect {
 
 /** All that a mark needs to draw itself. */
 interface Pen {
+  /** The number and name of each arrow that had no room for its name, added as it is drawn. */
+  key?: string[][];
   ctx: CanvasRenderingContext2D;
   frame: Frame;
   theme: Theme;

@@ -16,10 +16,11 @@ from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pca_widgets.render.dots import Dots
-from pca_widgets.render.lettering import MOST_NAMED, abridged, plain, type_size
+from pca_widgets.render.lettering import MOST_NAMED, plain, type_size
 from pca_widgets.render.marks import colormap, draw_mark
 from pca_widgets.scene.expressions import Resolved, State
 from pca_widgets.scene.panels import Box, Chart, Gallery, Grid, Multiples
+from pca_widgets.text.names import abridged
 from pca_widgets.text.numbers import number
 
 

@@ -1,6 +1,6 @@
 """Text in a matplotlib figure: as typed, in a font that has its letters, and not overlapping."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
@@ -19,6 +20,11 @@ from numpy.typing import NDArray
 _SYMBOLS = "DejaVu Sans"
 #: An axis with up to so many names shows them all.
 MOST_NAMED = 64
+#: The places to try for a label, as (points from the tip, turn from the arrow's way), best first.
+_PLACES = sorted(
+    ((far, turn * 0.3) for far in (3, 10, 16, 23, 31, 40, 52, 66) for turn in range(-8, 9)),
+    key=lambda place: place[0] + 10 * abs(place[1]),
+)
 
 
 @cache
@@ -46,64 +52,6 @@ def _families(text: str) -> list[str]:
 def plain(*texts: str) -> dict[str, Any]:
     """The `Text` properties that keep a user's words from being read as TeX."""
     return {"parse_math": False, "usetex": False, "fontfamily": _families("".join(texts))}
-
-
-def short(text: str, most: int = 28) -> str:
-    """``text``, cut to so many letters in the middle: long names often differ only at the end."""
-    tail = (most - 1) // 2
-    return text if len(text) <= most else f"{text[: most - 1 - tail]}…{text[len(text) - tail :]}"
-
-
-def _shared_start(names: list[str]) -> int:
-    """The length of the start that all share, less up to three letters of an unfinished word."""
-    first, count = names[0], 0
-    while all(count < len(name) - 1 and name[count] == first[count] for name in names):
-        count += 1
-    return next((at for at in range(count, max(0, count - 4), -1) if first[at - 1] in " _"), count)
-
-
-def _cores(names: list[str]) -> list[str]:
-    """Names less the start and the end that they share."""
-    for _ in ("start", "end"):
-        count = _shared_start(names)
-        names = [(f"…{name[count:]}" if count > 1 else name)[::-1] for name in names]
-    return names
-
-
-def abridged(names: Sequence[str], most: int) -> list[str]:
-    """Shorten names so that they differ wherever the whole ones do, as ``names.js`` does.
-
-    Parameters
-    ----------
-    names : sequence of str
-    most : int
-        The most letters in a name.
-
-    Returns
-    -------
-    list of str
-
-    Examples
-    --------
-    >>> abridged(["How good is the price of it all?", "How good is the speed of it all?"], 12)
-    ['…price…', '…speed…']
-    """
-    cut = {name: short(name, most) for name in names}
-
-    def alike(length: int = most) -> list[list[str]]:
-        groups: dict[str, list[str]] = {}
-        for name, text in cut.items():
-            groups.setdefault(text if text == name else short(text, length), []).append(name)
-        return [group for group in groups.values() if len(group) > 1]
-
-    # The first pass compares only 24 letters at the ends: a difference mid-name is easy to miss.
-    for length in (min(most, 24), most, most):
-        for group in alike(length):
-            cut.update(zip(group, (short(core, most) for core in _cores(group)), strict=True))
-    # Where no excerpt tells them apart, a number does.
-    for i, name in enumerate([name for group in alike() for name in group], 1):
-        cut[name] = short(cut[name], max(1, most - len(f"#{i}"))) + f"#{i}"
-    return [cut[name] for name in names]
 
 
 def type_size(axis: Axis, count: int, usual: str | float) -> float:
@@ -149,7 +97,7 @@ class TipLabels(Artist):
         super().__init__()
         self._ax, self._origin, self._tips = ax, tuple(origin), tips
         halo = [patheffects.withStroke(linewidth=2.5, foreground=ax.get_facecolor())]
-        leader = {"arrowstyle": "-", "linewidth": 0.4, "color": color, "shrinkA": 0, "shrinkB": 0}
+        leader = {"arrowstyle": "-", "ls": ":", "color": color, "shrinkA": 0, "shrinkB": 0}
         self._labels = [
             ax.annotate(
                 label, tip, (0, 0), textcoords="offset points", arrowprops=leader,
@@ -165,29 +113,55 @@ class TipLabels(Artist):
         )  # fmt: skip
 
     def draw(self, renderer: RendererBase) -> None:
-        """Move each label to the free place nearest its tip; they are drawn after this."""
-        room, pixels = self._ax.bbox, self._ax.transData.transform
+        """Move each label to a free place near its tip; they are drawn after this."""
         point = float(np.asarray(renderer.points_to_pixels(1.0)))
-        taken: list[Bbox] = []
-        for label, tip in zip(self._labels, pixels(self._tips), strict=True):
+        sizes = []
+        for label in self._labels:
             label.set_visible(True)
-            size = np.add(Text.get_window_extent(label, renderer).size, 1.5 * point)
-            away = tip - pixels(self._origin)
-            away /= np.hypot(*away) or 1
-            ideal = tip + (np.clip(2 * away[0], -1, 1), away[1]) * (size / 2 + point)
-            ideal[0] = np.clip(ideal[0], room.x0 + size[0] / 2, room.x1 - size[0] / 2)
-            steps = sorted(range(-30, 31), key=lambda step: (abs(step), -step * away[1]))
-            for step in steps:
-                center = ideal + np.array([0, step * size[1] / 2])
-                box = Bbox([center - size / 2, center + size / 2])
-                if room.y0 <= box.y0 and box.y1 <= room.y1 and not box.count_overlaps(taken):
-                    taken.append(box)
-                    label.xyann = tuple((center - tip) / point)
-                    if label.arrow_patch is not None:
-                        label.arrow_patch.set_visible(abs(step) > 1)
-                    break
-            else:
-                label.set_visible(False)
-        unnamed = len(self._labels) - len(taken)
+            sizes.append(np.add(Text.get_window_extent(label, renderer).size, 1.5 * point))
+        order = list(range(len(sizes)))
+        # Labels that found no room go first in the next round.
+        for _ in range(4):
+            taken: list[tuple[Bbox, Path]] = []
+            failed = [i for i in order if not self._place(i, sizes[i] / 2, point, taken)]
+            if not failed:
+                break
+            order.sort(key=failed.__contains__, reverse=True)
+        for i in failed:
+            self._labels[i].set_visible(False)
+        unnamed = len(failed)
         notes = [self._note, f"{unnamed} not named here" * bool(unnamed)]
         self._corner.set_text("; ".join(filter(None, notes)))
+
+    def _place(
+        self, i: int, half: NDArray[Any], point: float, taken: list[tuple[Bbox, Path]]
+    ) -> bool:
+        """Put a label where it covers no arrow, label or leader, and its leader crosses none."""
+        room, pixels, label = self._ax.bbox, self._ax.transData.transform, self._labels[i]
+        origin, tips = pixels(self._origin), pixels(self._tips)
+        shafts = [Path([origin, tip]) for tip in tips]
+        angle = np.arctan2(*(tips[i] - origin)[::-1])
+        for far, turn in _PLACES:
+            way = np.array([np.cos(angle + turn), np.sin(angle + turn)])
+            center = tips[i] + way * far * point + np.clip(way * (2, 1), -1, 1) * half
+            center = np.clip(center, room.min + half, room.max - half)
+            box = Bbox([center - half, center + half])
+            if any(shaft.intersects_bbox(box, filled=False) for shaft in shafts):
+                continue
+            gaps = np.hypot(*np.maximum(np.abs(tips - center) - half, 0).T) / point
+            leader = Path([tips[i], center])
+            if np.delete(gaps, i).min(initial=np.inf) < (12 if gaps[i] < 6 else 4) or any(
+                box.overlaps(other)
+                or line.intersects_bbox(box, filled=False)
+                or leader.intersects_bbox(other, filled=False)
+                or leader.intersects_path(line, filled=False)
+                for other, line in taken
+            ):
+                continue
+            # It starts just off the tip, which another arrow may share.
+            taken.append((box, Path([tips[i] + (center - tips[i]) / 100, center])))
+            label.xyann = tuple((center - tips[i]) / point)
+            if label.arrow_patch is not None:
+                label.arrow_patch.set_visible(gaps[i] >= 6)
+            return True
+        return False

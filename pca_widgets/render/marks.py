@@ -14,10 +14,11 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
 from pca_widgets.render.dots import Dots, mixed
-from pca_widgets.render.lettering import MOST_NAMED, TipLabels, abridged, plain, short, type_size
+from pca_widgets.render.lettering import MOST_NAMED, TipLabels, plain, type_size
 from pca_widgets.scene import marks
 from pca_widgets.scene.colors import GROUPS
 from pca_widgets.scene.expressions import Resolved, State
+from pca_widgets.text.names import abridged, short
 from pca_widgets.text.numbers import number
 
 type Entries = list[tuple[Any, Any]]

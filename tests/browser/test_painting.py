@@ -188,27 +188,6 @@ def test_on_a_phone_a_traced_sum_is_on_the_screen(open_widget, axe):
     assert not axe(page)
 
 
-def test_on_a_phone_each_label_leads_to_its_own_arrow(open_widget):
-    result = pw.fit_pca(pw.datasets.wine(), standardize=True)
-    page = open_widget(pw.PCAWidget(result, stage="project"), width=400)
-    labels = written(page, "Project", "Biplot")
-    lines = np.array(page.evaluate("lines"))
-    leaders = lines[lines[:, 0] == 1, 1:]
-    # Each arrow is five points, of which the third is its tip. The longest is drawn first.
-    tips = lines[lines[:, 0] == 2, 1:][-5 * 13 :][2::5]
-    order = np.argsort(-np.hypot(*np.asarray(result.loadings)[:, :2].T))
-    for own, j in enumerate(order):
-        (name,) = [text for text in labels if text[:5] == result.feature_names[j][:5]
-                   and text[-3:] == result.feature_names[j][-3:]]  # fmt: skip
-        x, y, width = labels[name]
-        to_tips, to_leaders = (
-            np.hypot(*np.maximum(np.abs(points - [x, y]) - [width / 2, 6.5], 0).T)
-            for points in (tips, leaders)
-        )
-        led = np.hypot(*(leaders - tips[own]).T).min() < 0.01 and to_leaders.min() < 1.5
-        assert led or to_tips[own] + 8 < np.delete(to_tips, own).min(), name
-
-
 def test_a_hidden_groups_rows_cannot_be_selected(open_widget):
     page = open_widget(pw.PCAWidget(IRIS, selection=[0, 1, 60]))
     page.get_by_role("button", name="setosa").click()

@@ -10,8 +10,8 @@ import pca_widgets as pw
 from pca_widgets.data.output import spreadsheet_safe
 from pca_widgets.render import script
 from pca_widgets.render.buffers import bundle, pack
-from pca_widgets.render.lettering import abridged
 from pca_widgets.scene.expressions import Expr, parts, resolve
+from pca_widgets.text.names import abridged
 from pca_widgets.text.numbers import number
 from tests.scenes import AWKWARD, PAGES, mixed, turn_to
 

@@ -1,9 +1,12 @@
 """Tables and charts claim no more than the data holds, and say what they leave out."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
@@ -13,7 +16,7 @@ from pca_widgets.scene.expressions import resolve
 from pca_widgets.scene.marks import Ellipses, Points
 from pca_widgets.scene.panels import Chart
 from pca_widgets.text.numbers import number
-from tests.scenes import grid, marks, mixed, panels
+from tests.scenes import bunched, cross, grid, marks, mixed, panels, turn_to
 
 RNG = np.random.default_rng(0)
 
@@ -52,7 +55,7 @@ def test_a_group_of_three_has_no_ellipse():
     assert np.isnan(drawn.x).tolist() == [False, True]
     own = widget.result.scores[:5, 0]
     assert drawn.xx[0] * drawn.radius**2 == pytest.approx(own.var(ddof=1) * 5.52936**2, rel=1e-3)
-    assert drawn.name == "95% of new rows (from 4 rows)"
+    assert drawn.name == "95% of new rows (groups of 4+)"
 
 
 @pytest.mark.parametrize("kind", ["loadings", "contributions"])
@@ -137,3 +140,23 @@ def test_a_share_never_reads_as_a_target_that_it_misses(share, text):
     )
     table = grid(widget, "shares")
     assert float(number(table.values[0, 2], table.format[2])[:-1]) == pytest.approx(100 * share)
+
+
+@pytest.mark.parametrize("stage", ["data", "center", "covariance", "eigen"])
+def test_a_sentence_has_long_names_short_and_in_quotes(stage):
+    sentence = turn_to(pw.PCAWidget(bunched()), stage).sentence
+    assert "satisfied" not in sentence
+    assert sentence.count("'…") == sentence.count("…'") > 0
+
+
+@pytest.mark.parametrize("kind", ["biplot", "circle"])
+def test_in_a_figure_no_label_covers_an_arrow_and_no_leaders_cross(kind):
+    ax = pw.fit_pca(bunched(), standardize=True).plot(kind, ax=Figure((5, 4)).add_subplot())
+    ax.figure.draw_without_rendering()
+    labels = [text for text in ax.texts if "…" in text.get_text() and text.get_visible()]
+    origin, *tips = ax.transData.transform([(0, 0), *(label.xy for label in labels)])
+    boxes = [Text.get_window_extent(label) for label in labels]
+    shafts = np.linspace(origin, tips, 200).reshape(-1, 2)
+    assert [box.count_contains(shafts) for box in boxes] == [0] * 8
+    leaders = [(tip, box.get_points().mean(axis=0)) for tip, box in zip(tips, boxes, strict=True)]
+    assert not any(cross(a, b) for a, b in itertools.combinations(leaders, 2))

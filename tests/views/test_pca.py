@@ -177,7 +177,7 @@ def test_the_numpy_lines_that_are_shown_run_and_agree(case):
 
 def test_sentences_speak_of_this_data():
     iris, diet = pw.PCAWidget(pw.datasets.iris()), pw.PCAWidget(pw.datasets.diet())
-    assert "92.5% of the variance, mostly petal length" in turn_to(iris, "eigen").sentence
+    assert "92.5% of the variance, mostly 'petal length (cm)'" in turn_to(iris, "eigen").sentence
     assert "keep 97.8% of the variance" in turn_to(iris, "choose").sentence
     assert "calories, which will swamp" in turn_to(diet, "center").sentence
     diet.standardize = True

@@ -3,10 +3,7 @@ import { thousands } from "../runtime/format.js";
 import { fitted } from "../runtime/names.js";
 import { flat } from "../runtime/tensor.js";
 import { paint } from "../runtime/theme.js";
-import { halo, path, placer } from "./labels.js";
-
-/** How far a label stays from the origin, in pixels. */
-const HUB = 24;
+import { distance, halo, path, placer } from "./labels.js";
 
 /** Where each arrow's label was last drawn, by the arrow's place. @type {WeakMap<Arrows, Map<number, Rect>>} */
 export const labelled = new WeakMap();
@@ -19,8 +16,34 @@ export function longest(mark) {
   return places.sort((a, b) => lengths[b] - lengths[a]).slice(0, mark.most);
 }
 
+/**
+ * Places the labels. One that finds no room goes first in the next round, and if it fails again
+ * it becomes a number, where a key is allowed.
+ * @param {Pen} pen @param {Tip[]} tips @param {number[]} origin @param {string[]} names @param {boolean} keyed
+ */
+function arrange({ ctx, frame }, tips, origin, names, keyed) {
+  const [half, middle] = [frame.width / 2, frame.height / 2];
+  const labels = tips
+    .filter(({ px }) => Math.abs(px - frame.left - half) <= half)
+    .filter(({ py }) => Math.abs(py - frame.top - middle) <= middle)
+    .map((tip) => ({ tip, text: "", failures: 0, found: /** @type {Label | null} */ (null) }));
+  for (let round = 0; round < 8 && labels.some(({ found }) => !found); round++) {
+    const place = placer(frame, tips, origin);
+    let count = 0;
+    for (const label of labels.toSorted((a, b) => a.tip.angle - b.tip.angle))
+      label.text = keyed && label.failures > 1 ? String(++count) : names[label.tip.i];
+    for (const label of labels.sort((a, b) => b.failures - a.failures)) {
+      const reach = label.failures > 2 ? Infinity : 20;
+      label.found = place(label.tip, ctx.measureText(label.text).width, reach);
+      if (!label.found) label.failures++;
+    }
+  }
+  return labels.toSorted((a, b) => a.tip.angle - b.tip.angle);
+}
+
 /** @param {Pen} pen @param {Arrows} mark */
-export function drawArrows({ ctx, frame, theme }, mark) {
+export function drawArrows(pen, mark) {
+  const { ctx, frame, theme } = pen;
   const [x, y, origin] = [mark.x, mark.y, mark.origin].map(flat);
   const [ox, oy] = [frame.x.to(origin[0]), frame.y.to(origin[1])];
   const tips = longest(mark).map((i) => {
@@ -44,20 +67,22 @@ export function drawArrows({ ctx, frame, theme }, mark) {
   const narrow = frame.width < 340;
   const font = `600 ${narrow ? theme.font.replace(/[\d.]+px/, "10px") : theme.font}`;
   const texts = fitted(mark.labels, font, Math.min(170, frame.width / (narrow ? 2.8 : 2.2)));
-  const place = placer(frame, tips, ox, oy);
   /** @type {Map<number, Rect>} */
   const boxes = new Map();
   [ctx.globalAlpha, ctx.textAlign, ctx.font] = [1, "center", font];
-  for (const tip of tips) {
-    const size = ctx.measureText(texts[tip.i]).width;
-    // A label at the origin is hard to read, but better than none.
-    const found = place(tip, size, HUB) ?? place(tip, size, -1);
+  const second = paint(theme, "second");
+  for (const { tip, text, found } of arrange(pen, tips, [ox, oy], texts, Boolean(mark.strength))) {
     if (!found) continue;
     boxes.set(tip.i, found.box);
-    [ctx.lineWidth, ctx.strokeStyle] = [1, paint(theme, "second")];
-    path(ctx, found.leader);
-    ctx.stroke();
-    halo(ctx, theme, texts[tip.i], found.box.x, found.box.y, paint(theme, mark.color));
+    if (distance(found.box, tip.px, tip.py) >= 5) {
+      [ctx.lineWidth, ctx.strokeStyle, ctx.fillStyle] = [1, second, second];
+      path(ctx, found.leader);
+      ctx.stroke();
+      ctx.fillRect(tip.px - 1.5, tip.py - 1.5, 3, 3);
+    }
+    const numbered = text !== texts[tip.i];
+    if (numbered) pen.key?.push([text, texts[tip.i]]);
+    halo(ctx, theme, text, found.box.x, found.box.y, numbered ? second : paint(theme, mark.color));
   }
   labelled.set(mark, boxes);
 
@@ -69,4 +94,17 @@ export function drawArrows({ ctx, frame, theme }, mark) {
   [ctx.textAlign, ctx.font] = ["right", theme.font];
   const [right, bottom] = [frame.left + frame.width, frame.top + frame.height];
   halo(ctx, theme, notes.filter(Boolean).join("; "), right - 2, bottom - 8, theme.colors.muted);
+}
+
+/** Writes the key to the numbered arrows from `top` down, and returns its height. @param {Pen} pen @param {number} top @param {number} width */
+export function drawKey({ ctx, theme, key = [] }, top, width) {
+  let [x, height] = [Infinity, 0];
+  for (const [number, name] of key) {
+    const [indent, size] = [`${number} `, name].map((text) => ctx.measureText(text).width);
+    if (x + indent + size > width) [x, height] = [0, height + 15];
+    halo(ctx, theme, number, x, top + height - 7, paint(theme, "second"));
+    halo(ctx, theme, name, x + indent, top + height - 7, theme.colors.ink);
+    x += indent + size + 14;
+  }
+  return height;
 }

@@ -2,6 +2,7 @@
 
 import { button, h, reducedMotion, watcher } from "../runtime/dom.js";
 import { picture } from "../runtime/save.js";
+import { drawKey } from "./arrows.js";
 import { drawAxes, ordered, scale } from "./axes.js";
 import { listen } from "./gestures.js";
 import { legend } from "./legend.js";
@@ -41,17 +42,17 @@ function backdrop(app) {
   const [kept, changed] = [h("canvas"), watcher()];
   /** @type {Frame} */
   let frame;
-  /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Size} size @returns {Pen} */
-  return (canvas, spec, lines, limits, size) => {
+  /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Size} size @param {number} foot the pixels kept free below @returns {Pen} */
+  return (canvas, spec, lines, limits, size, foot) => {
     const [{ theme }, ratio] = [app, size[2]];
-    if (changed(theme, ...size, spec.x, spec.y, spec.equal, ...limits.flat(), ...lines)) {
+    if (changed(theme, ...size, foot, spec.x, spec.y, spec.equal, ...limits.flat(), ...lines)) {
       const ctx = blank(kept, theme, size);
-      frame = drawAxes(ctx, theme, spec, limits, [size[0], size[1]]);
+      frame = drawAxes(ctx, theme, spec, limits, [size[0], size[1] - foot]);
       drawMarks({ ctx, frame, theme, app }, lines);
     }
     const ctx = blank(canvas, theme, size);
     ctx.drawImage(kept, 0, 0, kept.width / ratio, kept.height / ratio);
-    return { ctx, frame, theme, app };
+    return { ctx, frame, theme, app, key: [] };
   };
 }
 
@@ -103,9 +104,11 @@ export function chart(app, interactive = true) {
     draw(/** @type {CustomEvent} */ (event).detail);
   });
 
-  function draw(ratio = devicePixelRatio) {
+  /** @param {number} ratio @param {number} foot the height kept for the key to numbered arrows */
+  function draw(ratio = devicePixelRatio, foot = 0) {
     const marked = ["row", "selection", "hidden"].map(app.store.get);
-    if (!width || !height || !stale(spec, app.theme, width, height, ratio, ...marked)) return;
+    if (!width || !height || !(foot || stale(spec, app.theme, width, height, ratio, ...marked)))
+      return;
 
     const t = (performance.now() - began) / DURATION;
     const start = t < 1 ? spec.start : null;
@@ -121,10 +124,16 @@ export function chart(app, interactive = true) {
     }
     const marks = drawable(spec);
     const lines = start ? 0 : [...marks, null].findIndex((mark) => mark?.kind !== "Line");
-    const pen = begin(canvas, spec, marks.slice(0, lines), limits, [width, height, ratio]);
+    const pen = begin(canvas, spec, marks.slice(0, lines), limits, [width, height, ratio], foot);
     const { frame } = pen;
     drawn = { chart: spec, marks, frame };
-    if (!start) return drawMarks(pen, marks.slice(lines));
+    if (!start) {
+      drawMarks(pen, marks.slice(lines));
+      // Only drawing tells whether there is a key; if so, draw again with room for it.
+      const needed = drawKey(pen, height - foot, width);
+      if (needed > foot) draw(ratio, needed);
+      return;
+    }
     // To animate the points, move the scales the opposite way: that costs nothing per point.
     const [x, y] = [frame.x, frame.y].map(({ limits: [low, high], to }, i) => {
       const [shift, factor] = [mix(start.shift[i], 0, moved), mix(start.scale[i], 1, scaled)];

@@ -3,10 +3,8 @@
 /** Half the height of a label, in pixels. */
 const HALF = 6.5;
 /** The places to try for a label, as [pixels from the tip, turn from the arrow's way], best first. */
-const PLACES = [3, 12, 22, 32, 44, 58, 74, 92]
-  .flatMap((far) =>
-    [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6, 2, -2].map((turn) => [far, turn]),
-  )
+const PLACES = [3, 12, 20, 28, 38, 50, 64, 80]
+  .flatMap((far) => Array.from({ length: 17 }, (_, i) => [far, (i - 8) * 0.3]))
   .sort((a, b) => a[0] + 14 * Math.abs(a[1]) - b[0] - 14 * Math.abs(b[1]));
 
 /** @param {CanvasRenderingContext2D} ctx @param {number[][]} points */
@@ -37,50 +35,67 @@ export function distance(box, px, py) {
   return Math.hypot(x - px, y - py);
 }
 
+/** How far a point is to one side of a line, times the line's length. @param {number[][]} line @param {number[]} point */
+const side = ([[ax, ay], [bx, by]], [x, y]) => (bx - ax) * (y - ay) - (by - ay) * (x - ax);
+
+/** Whether two lines cross; to share an end is not to cross. @param {number[][]} a @param {number[][]} b */
+const cross = (a, b) => side(a, b[0]) * side(a, b[1]) < 0 && side(b, a[0]) * side(b, a[1]) < 0;
+
+/** Whether a line comes near a box: it then ends there, or crosses a diagonal. @param {number[][]} line @param {Rect} box */
+function touches(line, box) {
+  const corner = (sx = 1, sy = 1) => [box.x + sx * (box.half + 3), box.y + sy * (HALF + 2)];
+  return (
+    line.some(([x, y]) => distance(box, x, y) < 3) ||
+    [1, -1].some((sx) => cross(line, [corner(sx, 1), corner(-sx, -1)]))
+  );
+}
+
+/** Whether a leader passes so near another tip that it could be taken for that one's. @param {number[][]} leader @param {Tip} other */
+function grazes(leader, { px, py }) {
+  const [[ax, ay], [bx, by]] = leader;
+  const ahead = (bx - ax) * (px - ax) + (by - ay) * (py - ay) > 0;
+  const length = Math.hypot(bx - ax, by - ay);
+  const beside = Math.abs(side(leader, [px, py])) < 4 * length;
+  return ahead && beside && Math.hypot(px - ax, py - ay) < length;
+}
+
 /**
  * Makes a function that finds a place for the label of an arrow's tip, or null if there is no room.
- * A label covers no other label or leader, and keeps clear of the other tips and of the origin,
- * where all arrows meet. Unless it touches its own tip, it has a leader: points on a line to that tip.
- * @param {Frame} frame @param {Tip[]} tips @param {number} ox @param {number} oy the origin
+ * A label covers no arrow, label or leader. Unless its own tip is plainly the nearest, it has a
+ * leader: a line from that tip, which crosses no other leader, and no arrow if that can be helped.
+ * @param {Frame} frame @param {Tip[]} tips @param {number[]} origin
  */
-export function placer({ left, top, width, height }, tips, ox, oy) {
-  /** @type {Rect[]} */
-  const boxes = [];
-  /** @type {number[][]} */
-  const leaders = [];
-  /** @param {Tip} tip @param {number} size the label's width @param {number} hub its least distance from the origin */
-  return (tip, size, hub) => {
+export function placer({ left, top, width, height }, tips, origin) {
+  /** @type {Label[]} */
+  const placed = [];
+  const shafts = tips.map(({ px, py }) => [origin, [px, py]]);
+  /** @param {Tip} tip @param {number} size the label's width @param {number} reach the longest leader that may cross an arrow @returns {Label | null} */
+  return (tip, size, reach) => {
     const half = size / 2 + 1;
+    let best = null;
     for (const [far, turn] of PLACES) {
       const [dx, dy] = [Math.cos(tip.angle + turn), Math.sin(tip.angle + turn)];
       const ideal = tip.px + dx * far + Math.max(-1, Math.min(1, 2 * dx)) * half;
-      const x = Math.max(left + half, Math.min(left + width - half, ideal));
+      const x = Math.max(left + half, Math.min(left + width + 12 - half, ideal));
       const box = { x, y: tip.py + dy * (far + HALF), half };
       // The bottom line is reserved for the note about arrows that are left out.
       if (box.y < top + 2 || box.y > top + height - 21) continue;
-      const gap = distance(box, tip.px, tip.py);
-      const [ex, ey] = nearest(box, tip.px, tip.py);
-      const steps = gap < 5 ? 0 : Math.ceil(gap / 4);
-      // A label with no leader must be far from other tips, or it could be taken for theirs.
-      const berth = gap < 10 ? 16 : 5;
-      const leader = Array.from({ length: steps && steps + 1 }, (_, i) => [
-        tip.px + ((ex - tip.px) * i) / steps,
-        tip.py + ((ey - tip.py) * i) / steps,
-      ]);
+      const leader = [[tip.px, tip.py], nearest(box, tip.px, tip.py)];
+      const berth = distance(box, tip.px, tip.py) < 10 ? 16 : 8;
       const clear =
-        gap > 1 &&
-        distance(box, ox, oy) > hub &&
-        tips.every((other) => other === tip || distance(box, other.px, other.py) > berth) &&
-        boxes.every(
-          (b) => Math.abs(b.x - x) > b.half + half + 3 || Math.abs(b.y - box.y) >= 2 * HALF,
+        placed.every(
+          ({ box: b, leader: line }) =>
+            (Math.abs(b.x - x) > b.half + half + 5 || Math.abs(b.y - box.y) >= 2 * HALF) &&
+            !(cross(line, leader) || touches(line, box) || touches(leader, b)),
         ) &&
-        leaders.every(([px, py]) => distance(box, px, py) > 1) &&
-        leader.every(([px, py]) => boxes.every((b) => distance(b, px, py) > 1));
+        tips.every((t) => t === tip || (distance(box, t.px, t.py) > berth && !grazes(leader, t))) &&
+        !shafts.some((shaft) => touches(shaft, box));
       if (!clear) continue;
-      boxes.push(box);
-      leaders.push(...leader);
-      return { box, leader };
+      const crosses = shafts.some((shaft) => cross(shaft, leader));
+      if (!crosses || (!best && far <= reach)) best = { box, leader };
+      if (!crosses) break;
     }
-    return null;
+    if (best) placed.push(best);
+    return best;
   };
 }

@@ -6,7 +6,7 @@ import { fitted, wholeOnFocus } from "../runtime/names.js";
 
 /** @typedef {(app: App) => Part} Maker */
 
-/** The room for a menu's text in pixels: its greatest width in `controls.css`, less its arrow. */
+/** The room for a name in a menu, in pixels. */
 const ROOM = 118;
 
 /** @param {App} app @param {Value} spec @param {Value} value */
@@ -47,9 +47,11 @@ export function menu(app) {
         const names = offered.map(([, label]) => label);
         const short = fitted(names, app.theme.font.replace(/[\d.]+px/, "13px"), ROOM);
         select.replaceChildren(
-          ...names.map((name, i) =>
-            h("option", { value: name, title: name, "aria-label": name }, short[i]),
-          ),
+          ...offered.map(([one, name], i) => {
+            // A user's name is its own value. Other labels are the widget's words, and stay whole.
+            const shown = one === name ? short[i] : name;
+            return h("option", { value: name, title: name, "aria-label": name }, shown);
+          }),
         );
       }
       select.selectedIndex = offered.findIndex(([other]) => other === value);

@@ -26,6 +26,9 @@ function cut(text, most) {
   );
 }
 
+/** An excerpt without the dots at its ends. @param {string} text */
+export const bare = (text) => text.replace(/^…+|…+$/g, "");
+
 /** How many letters all begin with. A word that has only just begun is not counted. @param {string[][]} names */
 function sharedStart(names) {
   const [first] = names;
@@ -49,7 +52,7 @@ function cores(names) {
 
 /**
  * Names of at most so many letters, which differ wherever the whole ones do; as `abridged` in
- * `render/lettering.py`.
+ * `text/names.py`.
  * @param {string[]} names @param {number} most
  */
 export function abridged(names, most) {
@@ -62,7 +65,8 @@ export function abridged(names, most) {
   // At first names count as alike if their ends are, since a letter far in is easy to miss.
   for (const length of [Math.min(most, 24), most, most]) {
     for (const group of alike(length)) {
-      for (const [i, core] of cores(group).entries()) short.set(group[i], cut(core, most));
+      for (const [i, core] of cores(group).entries())
+        short.set(group[i], cut([...core].length > most ? bare(core) : core, most));
     }
   }
   // Where no excerpt tells them apart, a number does.

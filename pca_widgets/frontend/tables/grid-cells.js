@@ -2,8 +2,11 @@
 
 import { hiddenRow, selected } from "../charts/points.js";
 import { children, h } from "../runtime/dom.js";
-import { fitted, textFont, widthOf } from "../runtime/names.js";
+import { bare, fitted, textFont, widthOf } from "../runtime/names.js";
 import { ROW, textOf } from "./grid-size.js";
+
+/** The letters after which a header may go on to its second line. */
+const BREAKS = /[\s_\-\p{Ideographic}]/gu;
 
 /** The rows or columns from `start` to `stop`. @param {number[]} range */
 const run = ([start, stop]) => Array.from({ length: stop - start }, (_, i) => start + i);
@@ -47,23 +50,24 @@ function heatOf({ heat, values, columns }, i, j) {
   return `rgb(${value < 0 ? "40 120 200" : "225 85 45"} / ${alpha})`;
 }
 
-/** @typedef {{side: number, tag: number, column: number, top: number}} Sizes */
+/** @typedef {{side: number, name: number, tag: number, column: number, top: number}} Sizes */
 
 /** A table's names, as short as their cells need. @param {Grid} grid @param {Sizes} sizes @param {Theme} theme */
-function namesOf({ rows, columns, tags, flips }, { side, tag, column, top }, theme) {
+function namesOf({ rows, columns, tags, flips }, { side, name, tag, column, top }, theme) {
   const font = textFont(theme);
-  const [line, tagRoom] = [column - 6, Math.min(tag, side * 0.45)];
-  /** Whether a name makes two lines when it is broken between words. @param {string} name */
-  const breaks = (name) =>
-    [name.length, ...Array.from(name.matchAll(/[\s_…]/g), ({ index }) => index + 1)].some((at) =>
-      [name.slice(0, at), name.slice(at)].every((half) => widthOf(font, half.trim()) <= line),
+  const [line, tagRoom] = [column - 6, Math.min(tag, Math.max(side * 0.45, side - name - 13))];
+  /** Whether a name makes two lines when it is broken between words. @param {string} text */
+  const breaks = (text) =>
+    [text.length, ...Array.from(text.matchAll(BREAKS), ({ index }) => index + 1)].some((at) =>
+      [text.slice(0, at), text.slice(at)].every((half) => widthOf(font, half.trim()) <= line),
     );
+  const headers = fitted(columns, font, top > ROW + 1 ? 2 * line - 16 : line);
   return {
     rows: fitted(rows, font, side - 12 - tagRoom - (flips === "rows" ? 12 : 0)),
     // Tags are in smaller type.
     tags: tags && fitted(tags, font, (tagRoom - 9) * 1.09),
-    columns: fitted(columns, font, top > ROW + 1 ? 2 * line - 16 : line),
-    breaks,
+    /** A header is never broken inside a word: it is cut to one line instead. @param {number} j */
+    column: (j) => [headers[j], bare(headers[j])].find(breaks) ?? fitted(columns, font, line)[j],
   };
 }
 
@@ -100,16 +104,15 @@ function cell({ i, j }) {
         if (changed("heat", heat)) el.style.setProperty("--pw-heat", heat);
         return;
       }
-      /** @param {Pick<Grid, "rows" | "columns" | "tags">} from */
-      const words = ({ rows, columns, tags }) =>
-        i < 0 ? [columns[j], ""] : [rows[i], tags ? ` · ${tags[i]}` : ""];
-      const [whole, [name, tag]] = [words(grid).join(""), words(short)];
+      /** @param {Pick<Grid, "rows" | "tags">} from */
+      const words = ({ rows, tags }) => [rows[i], tags ? ` · ${tags[i]}` : ""];
+      const whole = i < 0 ? grid.columns[j] : words(grid).join("");
+      const [name, tag] = i < 0 ? [short.column(j), ""] : words(short);
       if (!changed("text", whole + name + tag)) return;
       el.title = classes.includes("pw-flips") ? `Flip the sign of ${whole}` : whole;
       el.dataset.whole = whole === name + tag ? "" : whole;
       el.ariaLabel = el.dataset.whole || null;
-      const style = i < 0 && !short.breaks(name) ? { class: "pw-packed" } : undefined;
-      el.replaceChildren(h("span", style, name.replace(/[_…]/g, "$&\u200b"), h("small", {}, tag)));
+      el.replaceChildren(h("span", {}, name.replaceAll("_", "_\u200b"), h("small", {}, tag)));
     },
   };
 }

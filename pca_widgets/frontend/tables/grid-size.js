@@ -40,7 +40,7 @@ function widestIn(font, texts) {
   return Math.ceil(Math.max(0, ...longest.map((text) => widthOf(font, text))));
 }
 
-/** The widths of the names, of the tags among them and of a column, and the header's height. @param {Grid} grid @param {Theme} theme */
+/** The widths of the side, of the name and the tag in it, and of a column, and the header's height. @param {Grid} grid @param {Theme} theme */
 export function measure(grid, theme) {
   const { rows, columns, tags, flips, values } = grid;
   const widest = widestIn.bind(null, textFont(theme));
@@ -56,9 +56,10 @@ export function measure(grid, theme) {
   const word = widest(columns.slice(0, 200).flatMap((text) => text.split(/(?<=[\s_])/)));
   const header = wraps ? Math.min(Math.max(word, name * 0.62), 76) : name;
   const names = Math.min(widest(rows) * 1.08, 116) + (flips === "rows" ? 12 : 0);
-  const tag = tags ? Math.min(widest(tags), 62) + 10 : 0;
+  const tag = tags ? Math.min(widest(tags), 72) + 10 : 0;
   return {
     side: Math.ceil(names + tag + 13),
+    name: names,
     tag,
     column: Math.ceil(Math.max(numbers, header) + 9),
     top: wraps ? 33 : ROW + 1,

@@ -45,7 +45,7 @@ export function grid(app) {
   const show = cells(app, table);
   /** @type {Grid} */
   let spec;
-  let sizes = { side: 0, tag: 0, column: 1, top: 0 };
+  let sizes = { side: 0, name: 0, tag: 0, column: 1, top: 0 };
   let [narrowest, names, placed] = [1, 0, false];
   /** The scroller's size and position. It is read once a frame, as each reading costs a layout. */
   let view = { width: 0, height: 0, left: 0, top: 0 };

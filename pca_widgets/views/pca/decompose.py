@@ -11,6 +11,7 @@ from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.marks import Cells
 from pca_widgets.scene.operations import control, given, join, later, pick, when
 from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Number, Page, Trace, formula
+from pca_widgets.text.names import mentioned
 from pca_widgets.text.numbers import fixed, number, percent
 from pca_widgets.text.phrases import joined
 from pca_widgets.views.pca import clouds
@@ -56,7 +57,7 @@ def _about_covariance(matrices: Matrices) -> str:
     if abs(r) < 0.005:
         return f"{diagonal}. No two features vary together, so each is already an axis."
     how = "rise and fall together" if r > 0 else "move in opposite directions"
-    pair = f"{matrices.block_names[a]} and {matrices.block_names[b]}"
+    pair = joined([mentioned(matrices.block_names[j], matrices.names) for j in (a, b)])
     return f"{diagonal}. Most closely tied are {pair}: they {how}, with r = {number(r, '.2f')}."
 
 
@@ -82,7 +83,7 @@ def made_of(matrices: Matrices, component: int) -> str:
     weights = matrices.result.eigenvectors[:, component] ** 2
     order = np.argsort(-weights.round(12), kind="stable")
     count = int(np.searchsorted(np.cumsum(weights[order]), 0.6)) + 1
-    names = [matrices.result.feature_names[j] for j in order[:3]]
+    names = [mentioned(matrices.result.feature_names[j], matrices.names) for j in order[:3]]
     if matrices.p > 1 and weights.max() < 1.5 / matrices.p and weights.min() > 0.5 / matrices.p:
         return "drawing about evenly on every feature"
     if count <= 3:

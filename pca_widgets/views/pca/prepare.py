@@ -10,6 +10,7 @@ from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.marks import Bars
 from pca_widgets.scene.operations import given, unsaved, when
 from pca_widgets.scene.panels import Axis, Box, Chart, Notes, Page, Panel, formula
+from pca_widgets.text.names import mentioned
 from pca_widgets.text.notes import of_kind, shareable
 from pca_widgets.text.numbers import number, percent
 from pca_widgets.text.phrases import counted
@@ -50,11 +51,12 @@ def _about_data(matrices: Matrices) -> str:
     if matrices.p == 1:
         return f"{size}. With one feature there is only one direction to find."
     most, least = result.std.argmax(), result.std.argmin()
+    low, high = (mentioned(names[j], matrices.names) for j in (least, most))
     spread = (
         "Every feature has the same spread."
         if np.isclose(result.std[most], result.std[least], rtol=1e-9, atol=0)
-        else f"The spreads run from {number(result.std[least], '.3g')} for {names[least]} to "
-        f"{number(result.std[most], '.3g')} for {names[most]}."
+        else f"The spreads run from {number(result.std[least], '.3g')} for {low} to "
+        f"{number(result.std[most], '.3g')} for {high}."
     )
     return f"{size}, so each row is a point in {matrices.p:,} dimensions. {spread}"
 
@@ -111,7 +113,7 @@ def _about_centering(matrices: Matrices) -> str:
             f"{each} holds {percent(1 / varying)} of the variance."
         )
     share = variances.max() / variances.sum()
-    name = names[variances.argmax()]
+    name = mentioned(names[variances.argmax()], matrices.names)
     top = f"The largest share of the variance, {percent(share)}, belongs to {name}"
     if (share > 0.8 and matrices.p > 1) or of_kind(matrices.result.notes, "dominant_column"):
         top += ", which will swamp the other columns unless you tick Standardize"

@@ -61,7 +61,7 @@ def _ellipses(matrices: Matrices, coloring: Coloring, x: Numbers, y: Numbers) ->
     centers = pick(means, a) * sx, pick(means, b) * sy
     reach, middles = np.sqrt(np.einsum("ccg->cg", covariances)), np.nan_to_num(means)
     ends = padded((middles - reach).min(axis=1), (middles + reach).max(axis=1), 0.02)
-    few = f" (from {FEWEST_ROWS} rows)" if np.isnan(means).any() else ""
+    few = f" (groups of {FEWEST_ROWS}+)" if np.isnan(means).any() else ""
     shape, name = (xx * (sx * sx), xy * (sx * sy), yy * (sy * sy)), f"{LEVEL:.0%} of new rows{few}"
     mark = Ellipses(*centers, *shape, radius=1, color="muted", coloring=coloring, name=name)
     return [mark, pick(ends, a) * sx, pick(ends, b) * sy]

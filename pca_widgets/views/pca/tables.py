@@ -12,6 +12,7 @@ from pca_widgets.scene.arrays import FLOAT32_DIGITS, is_slimmed
 from pca_widgets.scene.expressions import Numbers, Text, Texts
 from pca_widgets.scene.operations import cell, head, join, later, pick, product
 from pca_widgets.scene.panels import Grid, Number, SourceCells, Sum, Trace
+from pca_widgets.text.names import IN_A_SENTENCE, abridged
 from pca_widgets.text.numbers import as_typed, fixed, number
 from pca_widgets.views.pca.matrices import K, Matrices
 from pca_widgets.views.pieces import I, J
@@ -45,8 +46,9 @@ class Tables:
         #: A picture's first pixels are often blank, so its tables open at the one that varies most.
         self.start = max(0, int(self.spreads.argmax()) - 2) if matrices.image_shape else 0
         self.formats = self._formats(self.spreads)
+        self._called = abridged(matrices.names, IN_A_SENTENCE)
         # The traced cell's name, its value in X, and its column's mean and scale.
-        self._where = join(pick(self.rows, I), ", ", pick(matrices.names, J))
+        self._where = join(pick(self.rows, I), ", ", pick(self._called, J))
         self._value = Number(cell(matrices.data, I, J), self.full)
         self._mean = Number(pick(matrices.mean, J), self.full)
         self._scale = Number(pick(matrices.scale, J))
@@ -109,7 +111,7 @@ class Tables:
         """Each column's mean and spread."""
         matrices, result = self.matrices, self.result
         divisor = f"{result.scale_divisor if result.standardize else result.divisor:,}"
-        name, column = pick(matrices.names, J), pick(matrices.data, J, axis=1)
+        name, column = pick(self._called, J), pick(matrices.data, J, axis=1)
         total = Sum([column], matrices.n, self.full)
         squares = Sum([column - pick(matrices.mean, J)] * 2, matrices.n)
         mean = t"mean of {name} = ({total}) / {f'{matrices.n:,}'} = {self._mean}"
@@ -148,7 +150,8 @@ class Tables:
         columns = [pick(places, I), pick(places, J)]
         terms = Sum([pick(matrices.centered, one, axis=1) for one in columns], matrices.n)
         how = "multiply the two columns of Z row by row, add up, and divide"
-        rule = t"{pick(names, I)} with {pick(names, J)}: {how}"
+        called = abridged(names, IN_A_SENTENCE)
+        rule = t"{pick(called, I)} with {pick(called, J)}: {how}"
         sums = t"({terms}) / {self.divisor} = {Number(cell(grid.values, I, J), digits=digits)}"
         sources = [SourceCells(self.centered, column=j) for j in columns]
         return _explained(grid, rule, sums, sources=sources)
@@ -170,7 +173,7 @@ class Tables:
             if len(matrices.block_names) < matrices.p:
                 return _explained(grid, t"C v = λ v, and C is too large to show.", right)
             terms = Sum([pick(matrices.sent_covariance, row), vector], matrices.p)
-            sums = t"Row {pick(matrices.names, row)} of C v: {terms} = {Number(pick(left, row))}"
+            sums = t"Row {pick(self._called, row)} of C v: {terms} = {Number(pick(left, row))}"
             sources = [SourceCells(self.covariance, row), *own]
             return _explained(grid, stretches, right, sums, sources=sources)
 

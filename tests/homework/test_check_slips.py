@@ -180,7 +180,7 @@ def test_later_steps_follow_from_a_slip_of_arithmetic():
 
 def test_rounding_too_far_or_too_early_is_not_passed():
     assert pw.check_work(A, standardize=True, ddof=1, eigenvalues=[2, 0]).slip == "rounding"
-    data = np.array([[10.31, 20.44], [10.42, 20.31], [10.55, 20.52]])
+    data = np.array([[10.031, 20.044], [10.042, 20.031], [10.055, 20.052]])
     report = pw.check_work(data, mean=[10, 20], centered=data - [10, 20])
     assert (report.first_wrong, report.slip) == ("centered", "rounding")
 

@@ -38,6 +38,10 @@ FRAME = pd.DataFrame(A, columns=["height", "weight"])
         ("-2**2", -4),
         ("2^3^2", 512),
         ("5^-1", 0.2),
+        ("−2½", -2.5),
+        ("1 ⅜ + ⅕ − ⅒", 1.475),
+        ("0.707…", 0.707),
+        ("1/2.23...", 1 / 2.23),
         ("8/4/2 - 1 - -1", 1),
         ("1.5E−3 + .5", 0.5015),
         ("(" * 10 + "1" + ")" * 10, 1),
@@ -62,7 +66,7 @@ def test_text_has_its_value(text, value):
         ("1/0", "divides by zero"),
         ("sqrt(-1)", "no real value"),
         ("1/2√5", "Add brackets"),
-        ("2½", "mixed number"),
+        ("0.7…7", "Write one number"),
         *[(text, "Write one number") for text in ("", "1,5", "2 1/2", "(1", "1)", "1+", "abs(1)")],
     ],
 )
@@ -131,3 +135,43 @@ def test_text_is_read_without_sympy():
         "assert 'sympy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+D = [[4, 11], [8, 4], [13, 5], [7, 14]]  # Eigenvalues 30.385 and 6.615; PC1 is (0.557, −0.830).
+
+
+@pytest.mark.parametrize("exactly", [str, Fraction, sympy.Rational])
+def test_an_exact_entry_is_not_taken_for_a_rounded_one(exactly):
+    vectors = [[exactly("3/5"), exactly("4/5")], [exactly("-4/5"), exactly("3/5")]]
+    assert pw.check_work(D, eigenvectors=np.array([[0.6, 0.8], [-0.8, 0.6]])).ok
+    assert not pw.check_work(D, eigenvectors=vectors).ok
+    assert not pw.check_work(D, covariance=[[14, -11], [-11, 23]], components=vectors).ok
+    assert not pw.check_work(D, eigenvectors=[exactly("3/5"), -0.83]).ok
+    assert not pw.check_work(D, eigenvalues=[[30.38, 0], [0, exactly("13/2")]]).ok
+    assert not pw.check_work([[1], [2], [4]], mean=exactly("23/10")).ok
+
+
+@pytest.mark.parametrize(
+    ("answer", "ok"),
+    [
+        ({"eigenvalues": ["(37 + 23.8)/2", "(37 − 23.77)/2"]}, True),
+        ({"eigenvalues": ["(37 + 24.8)/2", "(37 − 23.77)/2"]}, False),
+        ({"eigenvalues": [sympy.Float(30.4), Decimal("6.6")]}, True),
+        ({"eigenvectors": ["1/1.79", "−1.49/1.79"]}, True),
+        ({"scores": ["−7.725/1.79", "6.705/1.79", "10.215/1.79", "−9.195/1.79"]}, True),
+        ({"eigenvalues": ["30.3…", "6.6..."]}, True),
+        ({"components": [["0.5…", "−0.8…"], ["0.8…", "0.5…"]]}, True),
+        ({"mean": [8, "8½"]}, True),
+        ({"mean": [8, "8⅖"]}, False),
+    ],
+)
+def test_decimals_in_text_are_rounded_or_cut_off(answer, ok):
+    assert pw.check_work(D, **answer).ok == ok
+
+
+@pytest.mark.parametrize(
+    ("last", "mean", "ok"),
+    [(5, "2.6…", True), (5, "2.6", False), (5, "2.5…", False), (4, "2.4…", False)],
+)
+def test_dots_allow_for_the_digits_that_were_cut_off(last, mean, ok):
+    assert pw.check_work([[1], [2], [last]], mean=mean).ok == ok

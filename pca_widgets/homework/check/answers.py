@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from numbers import Rational
 from typing import Any
 
 import numpy as np
 
-from pca_widgets.homework.check.formulas import FormulaError, evaluate
+from pca_widgets.homework.check.formulas import FormulaError, evaluate, typed_unit
 from pca_widgets.homework.check.rounding import DOUBLE_NOISE, SINGLE_NOISE, Floats, Written
 from pca_widgets.homework.check.working import COLUMN_STEPS
 
@@ -33,8 +34,9 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
     """
     try:
         array = np.asarray(_unlabelled(answer, names))
+        typed: Floats = np.full(array.shape, np.nan)
         if array.dtype.kind in "OSU":
-            array = np.vectorize(_number, otypes=[complex])(array)
+            array, typed = np.vectorize(_number, otypes=[complex, float])(array)
         values = array.astype(complex)
     except FormulaError as error:
         raise UnreadableError(str(error)) from None
@@ -57,14 +59,18 @@ def read_answer(step: str, answer: Any, names: list[str], single: bool) -> Writt
             "your matrix is symmetric, and use np.linalg.eigh rather than eig."
         )
     single = single or array.dtype in (np.float32, np.complex64)
-    return Written(_laid_out(step, values.real), SINGLE_NOISE if single else DOUBLE_NOISE)
+    real, typed = _laid_out(step, values.real), _laid_out(step, typed)
+    if step == "eigenvalues" and real.ndim == 2 and np.array_equal(real, np.diag(np.diag(real))):
+        real, typed = real.diagonal(), typed.diagonal()
+    return Written(real, SINGLE_NOISE if single else DOUBLE_NOISE, typed=typed)
 
 
-def _number(entry: Any) -> complex:
-    """Return the value of text, a Fraction, a SymPy value or any other number; NaN for None."""
-    if isinstance(entry, str):
-        return evaluate(entry)
-    return complex(np.nan if entry is None else entry)
+def _number(entry: Any) -> tuple[complex, float]:
+    """Return the value of text or any kind of number, NaN for None; and its `typed_unit`."""
+    if entry is None or isinstance(entry, int | float | complex | np.number):
+        return complex(np.nan if entry is None else entry), np.nan
+    value = complex(evaluate(entry) if isinstance(entry, str) else entry)
+    return value, 0.0 if isinstance(entry, Rational) else typed_unit(str(entry), value.real)
 
 
 def _is_label(column: Any) -> bool:
@@ -101,9 +107,7 @@ def _unlabelled(answer: Any, names: list[str]) -> Any:
 
 def _laid_out(step: str, values: Floats) -> Floats:
     if step in ("mean", "eigenvalues"):
-        values = np.atleast_1d(values.squeeze())
-        diagonal = values.ndim == 2 and np.array_equal(values, np.diag(np.diag(values)))
-        return np.diag(values) if step == "eigenvalues" and diagonal else values
+        return np.atleast_1d(values.squeeze())
     if values.ndim < 2:
         return values.reshape(-1, 1) if step in COLUMN_STEPS or values.size == 1 else values
     return values.T if step == "components" else values

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,6 +75,7 @@ class Attempt:
     own: dict[str, Change] = field(default_factory=dict)
 
     following: Working = field(init=False)
+    _slacks: dict[tuple[Working, int | None], Slack] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.following = self.exact
@@ -83,13 +85,18 @@ class Attempt:
         return sum(verdict.doubt for verdict in self.verdicts.values())
 
     @cached_property
-    def other_divisors(self) -> list[Working]:
-        """The exact working under each other choice of n and n − 1."""
+    def _other_workings(self) -> list[Working]:
         standardize, mine = self.exact.standardize, self.exact.convention
         pairs = [(1, 1), (0, 0), (0, 1), (1, 0)] if standardize else [(1, 1), (0, 0)]
         others = [Convention(*pair) for pair in pairs if pair != mine]
         others.sort(key=lambda other: other.scale_ddof != mine.scale_ddof)
         return [replace(self.exact, convention=other) for other in others]
+
+    def other_divisors(self, step: str) -> list[Working]:
+        """Return the exact working under each other choice of n and n − 1 that changes a step."""
+        shown = partial(Convention.shown_by, steps=[step], standardize=self.exact.standardize)
+        mine = shown(self.exact.convention)
+        return [other for other in self._other_workings if shown(other.convention) != mine]
 
     def fits(self, step: str, written: Written) -> bool:
         return shape_fits(step, written.values.shape, *self.exact.data.shape)
@@ -132,7 +139,8 @@ class Attempt:
     def slack(self, written: Written, working: Working) -> Slack:
         """Return what rounding may add to a working that goes on from the accepted steps."""
         shown = [name for name, change in self.own.items() if working.carry[name] is change]
-        return Slack(working, self.exact, shown, self.hand_digits(written))
+        slack = Slack(working, self.exact, shown, self.hand_digits(written))
+        return self._slacks.setdefault((working, slack.digits), slack)  # Its bounds are costly.
 
     def slack_of_slip(self, written: Written, working: Working) -> Slack | None:
         """Return what rounding may add to a wrong working; on a large table that is too slow."""
@@ -141,16 +149,12 @@ class Attempt:
 
     def _other_divisor_fits(self, step: str, written: Written, evenly: bool) -> bool:
         """Tell n for n − 1 from a rounding error, which is as large when there are many rows."""
-        if step in VECTOR_STEPS:
-            return False
-        right = np.abs(getattr(self.exact, step))
-        for other in self.other_divisors:
-            if not np.allclose(np.abs(getattr(other, step)), right, atol=1e-9 * right.max()):
-                match = self.match(step, written, other)
-                if match.grade == Grade.ROUNDED and (
-                    not evenly or written.rounds_evenly(match.expected)
-                ):
-                    return True
+        for other in self.other_divisors(step):
+            match = self.match(step, written, other)
+            if match.grade == Grade.ROUNDED and (
+                not evenly or written.rounds_evenly(match.expected)
+            ):
+                return True
         return False
 
     def _rounded_workings(self, step: str, written: Written) -> Iterator[Working]:
@@ -163,7 +167,8 @@ class Attempt:
         roundings: list[Change] = [partial(round_significant, digits=3)]
         if self.hand_digits(written):
             names = [name for name in names if name not in self.own]
-            places = [1] if written.decimals <= 1 else []
+            # A direction in whole numbers, such as (1, 1), is no sign of work at one decimal.
+            places = [1] if written.decimals in (1, int(step in VECTOR_STEPS)) else []
         else:
             places = [2, 3, 4]
         roundings += [partial(np.round, decimals=count) for count in places]
@@ -175,6 +180,8 @@ class Attempt:
             if "vectors" in self.own and step in COLUMN_STEPS:
                 unit = rounding(own.axes / np.linalg.norm(own.axes, axis=0))
                 variants.append(own.carrying(vectors=fixed(unit)))
+        if step == "scores":
+            variants += self._with_short_lengths()
         if 2 <= p <= 3 and step in COLUMN_STEPS and "vectors" not in self.own:
             two_decimals: Callable[[Floats], Floats] = partial(np.round, decimals=2)
             for rounding in [two_decimals, *roundings]:
@@ -182,6 +189,17 @@ class Attempt:
                 variants += [replace(own.carrying(**unseen), spare_equation=i) for i in range(p)]
         # If rounding made two eigenvalues equal, any vector would pass.
         yield from (each for each in variants if np.array_equal(each.ties, own.ties))
+
+    def _with_short_lengths(self) -> Iterator[Working]:
+        """Yield the workings that divide the student's vectors by lengths kept to one decimal."""
+        for shown, half in product(self.written.keys() & VECTOR_STEPS, (1e-9, -1e-9)):
+            vectors, ranks = self.written[shown].values, self.verdicts[shown].match.ranks
+            lengths = np.linalg.norm(vectors, axis=0)
+            short = (lengths + half).round(1)  # A half may go either way.
+            # Leaving (1, 0.25) as it is, with its length of 1.03, is a slip and no rounding.
+            fair = (short > 1) | ((short == 1) & (np.abs(vectors) != 1).all(axis=0))
+            unit = vectors / np.where(fair, short, lengths)
+            yield self.following.carrying(vectors=_replacing(ranks, unit, self.own["vectors"]))
 
     def match(
         self, step: str, written: Written, working: Working, slack: Slack | None = None

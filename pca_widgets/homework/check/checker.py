@@ -107,7 +107,7 @@ def check_work(
 
     workings = [Working(values, standardize, each) for each in conventions(standardize, ddof)]
     attempts = _furthest(workings, answers)
-    convention, note = _convention(attempts, len(workings), ddof)
+    convention, note = _convention(attempts, standardize, ddof)
     findings = _findings(attempts, answers, result.table)
     return Report(findings, convention, (*note, *result.table.notes))
 
@@ -126,13 +126,15 @@ def _furthest(workings: list[Working], answers: Answers) -> list[Attempt]:
 
 
 def _convention(
-    attempts: list[Attempt], choices: int, ddof: int | None
+    attempts: list[Attempt], standardize: bool, ddof: int | None
 ) -> tuple[str | None, list[str]]:
     """Return the convention that the right steps follow, and a note on it."""
-    names = [each.exact.convention.describe(each.exact.standardize) for each in attempts]
+    steps, choices = attempts[0].verdicts, conventions(standardize, ddof)
+    shown = {each.exact.convention.shown_by(steps, standardize) for each in attempts}
+    names = [c.describe(standardize) for c in choices if c.shown_by(steps, standardize) in shown]
     if ddof is not None:
         return names[0], [f"Convention: {names[0]}, as ddof={ddof} asks."]
-    if len(names) == choices:
+    if len(names) == len(choices):
         return None, []
     if len(names) > 1:
         return None, [f"Convention: {', or '.join(names)}; these steps do not tell which."]

@@ -39,6 +39,8 @@ def diagnose(
     numbers, or several do, the one returned has no name.
     """
     fits = attempts[0].fits(step, written)
+    if not attempts[0].other_divisors(step):  # The conventions all give the same numbers.
+        attempts = attempts[:1]
     if fits:
         attempts = sorted(attempts, key=lambda each: closest(step, written, each).wrong.sum())
         if slip := _plain_fault(step, written, attempts[0]):
@@ -46,7 +48,7 @@ def diagnose(
     found: dict[str | None, tuple[Slip, Attempt]] = {}
     # The second search has freedom to fit the answer, so it counts only if the first finds nothing.
     for search in (_definite_slips, _fitted_slips):
-        for attempt in attempts[:1] if step in (*VECTOR_STEPS, "mean") else attempts:
+        for attempt in attempts:
             for slip in search(step, written, attempt, table):
                 found.setdefault(slip.name, (slip, attempt))
         if len(found) == 1:
@@ -265,7 +267,8 @@ def _stretched(written: Written, attempt: Attempt, lengths: Floats) -> Iterator[
 
 def _miscopied(step: str, written: Written, attempt: Attempt) -> Iterator[Slip]:
     """Recognise an answer that a minus sign or a moved decimal point would put right."""
-    values, wrong = written.values, closest(step, written, attempt).wrong
+    match = closest(step, written, attempt)
+    values, wrong = written.values, match.wrong
     mirrored = step == "covariance" and wrong.sum() == 2 == (wrong & wrong.T).sum() - wrong.trace()
     masks = [wrong] if wrong.sum() == 1 or mirrored else []
     # Eigenvalues have no fixed order and a vector no fixed length, so any entry may be at fault.
@@ -275,6 +278,9 @@ def _miscopied(step: str, written: Written, attempt: Attempt) -> Iterator[Slip]:
         masks = [wrong.any(axis=0) & row[:, None] for row in np.eye(len(values), dtype=bool)]
     for mask, factor in product(masks, (-1, 10, 0.1, 100, 0.01)):
         mended = replace(written, values=np.where(mask, values * factor, values))
+        before, after = (np.abs(each.values - match.expected).sum() for each in (written, mended))
+        if after > before and len(values) > 100:  # Spare a large table the hopeless comparisons.
+            continue
         if not (attempt.allows(step, mended) or attempt.match(step, mended, attempt.following).ok):
             continue
         if factor == -1:

@@ -21,6 +21,9 @@ def right_finding(step: str, attempt: Attempt) -> Finding:
         words.append("It differs a little from the exact answer, through rounding carried forward.")
     elif verdict.match.grade == Grade.LAST_DIGIT:
         words.append("A last digit is off by one, as when digits are cut off and not rounded.")
+    whole = step not in VECTOR_STEPS and written.decimals == 0
+    if whole and np.abs(written.values - verdict.match.expected).max() > 0.05:
+        words.append("It is rounded to whole numbers: keep more digits to go on from.")
     if 0 < len(ranks) < min(exact.data.shape):
         words.append(f"You gave the first {len(ranks)} of {min(exact.data.shape)}.")
     groups = exact.ties[ranks] if len(ranks) else ranks

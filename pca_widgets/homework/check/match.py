@@ -96,9 +96,14 @@ def nearest_ranks(step: str, values: Floats, working: Working) -> Ranks:
 
 
 def _graded(
-    values: Floats, expected: Floats, units: Floats, floor: Floats, last_digit: Floats | float
+    written: Written, expected: Floats, units: Floats, floor: Floats, last_digit: Floats | float
 ) -> Match:
-    difference = np.abs(values - expected)
+    difference, typed = np.abs(written.values - expected), written.typed
+    if not (plain := np.isnan(typed)).all():
+        # Cutting digits off can only make a number smaller.
+        most = np.where(np.abs(written.values) > np.abs(expected), leading_unit(typed), np.inf)
+        units = np.where(plain, units, np.minimum(typed, most))
+        last_digit = np.where(typed == 0, 0.0, last_digit)
     rounded = difference <= units / 2 + floor
     size = max(np.abs(expected).max(), 1e-150)
     fine = np.asarray(last_digit) <= min(0.0101, size / 20)
@@ -142,13 +147,13 @@ def _table(step: str, written: Written, working: Working, slack: Slack | None) -
             stretched, stretch * np.abs(expected)
         )
         floor = floor + np.minimum(shown + units.max(axis=0), shift + stretch * np.abs(expected))
-    return _graded(written.values, expected, units, floor, last_digit)
+    return _graded(written, expected, units, floor, last_digit)
 
 
-def _combination_of(columns: Floats, values: Floats, errors: Floats) -> NDArray[np.bool_]:
-    """Say of each column of values whether it may be a combination of `columns`, but for errors."""
-    left_over = values - columns @ np.linalg.lstsq(columns, values)[0]
-    # If values = columns b + e, then r·r = r·e for the left-over r, which is at most |r|·errors.
+def _combination_of(basis: Floats, values: Floats, errors: Floats) -> NDArray[np.bool_]:
+    """Say of each column of values whether it may be in the span of `basis`, but for errors."""
+    left_over = values - basis @ (basis.T @ values)
+    # If values = basis b + e, then r·r = r·e for the left-over r, which is at most |r|·errors.
     return np.asarray((left_over**2 - np.abs(left_over) * errors).sum(axis=0) <= 0)
 
 
@@ -156,7 +161,7 @@ def _eigenvalues(written: Written, working: Working, ranks: Ranks, slack: Slack 
     expected, largest = working.eigenvalues[ranks], working.eigenvalues[0]
     floor = _CLOSE * np.abs(expected) + written.noise * largest
     floor += slack.eigenvalues[ranks] if slack else 0.0
-    return _graded(written.values, expected, written.units(largest), floor, 10.0**-written.decimals)
+    return _graded(written, expected, written.units(largest), floor, 10.0**-written.decimals)
 
 
 def _leak(basis: Floats, halves: Floats) -> Floats:
@@ -178,6 +183,7 @@ def _vectors(written: Written, working: Working, ranks: Ranks, slack: Slack | No
     units = np.minimum(units, leading_unit(lengths / 7))
     # A small whole-number direction, such as (1, 1) or (3, 4), is meant exactly.
     units = np.where((values % 1 == 0).all(axis=0) & (lengths > 1) & (lengths < 30), 0.01, units)
+    units = np.where(np.isnan(written.typed), units, written.typed)
     expected = np.empty_like(values)
     floor = np.zeros_like(values) + _CLOSE + _turns(written, working, ranks)
     floor = (floor + (slack.vectors[:, ranks] if slack else 0.0)) * lengths
@@ -202,7 +208,7 @@ def _vectors(written: Written, working: Working, ranks: Ranks, slack: Slack | No
     if invalid.any():
         expected = np.where(invalid, working.axes[:, ranks], expected)
         return Match(Grade.WRONG, expected, invalid & (values != expected))
-    return _graded(values, expected, units, floor, np.minimum(units, decimal))
+    return _graded(written, expected, units, floor, np.minimum(units, decimal))
 
 
 def _multiple(column: Floats, axis: Floats, units: Floats, floor: Floats) -> Floats:
@@ -245,10 +251,9 @@ def _scores(written: Written, working: Working, ranks: Ranks, slack: Slack | Non
         # Each product may be rounded before it is added.
         floor += by_cell + len(working.mean) * np.minimum(units / 2, 0.005)
         # A rounded vector or mean is the same for every row, so it cannot excuse one stray score.
-        columns = np.column_stack([working.projected, np.full(len(values), slack.data[0].any())])
-        floor += shared * _combination_of(columns, values, floor + units / 2)
+        floor += shared * _combination_of(slack.shared_basis, values, floor + units / 2)
     last_digit = 10.0**-written.decimals
-    direct = _graded(values, expected.copy(), units, floor, last_digit)
+    direct = _graded(written, expected.copy(), units, floor, last_digit)
     if direct.grade == Grade.ROUNDED:  # Covers a tied basis of the student's that is oblique.
         return direct
     for group in np.unique(working.ties[ranks]):
@@ -259,4 +264,4 @@ def _scores(written: Written, working: Working, ranks: Ranks, slack: Slack | Non
             left, _, right_turn = np.linalg.svd(turn, full_matrices=False)
             expected[:, mine] = tied @ left @ right_turn
             floor[:, mine] += _leak(np.linalg.qr(tied)[0], units[:, mine] / 2)[:, None]
-    return _graded(values, expected, units, floor, last_digit)
+    return _graded(written, expected, units, floor, last_digit)

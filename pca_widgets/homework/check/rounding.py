@@ -38,11 +38,14 @@ class Written:
         The error that computer arithmetic may have left, as a fraction of the largest value.
     mixed : bool
         Whether some entries may be rounded more coarsely than the others.
+    typed : array or float
+        The `typed_unit` of each entry: 0 where it is exact, and NaN for a plain number.
     """
 
     values: Floats
     noise: float = DOUBLE_NOISE
     mixed: bool = True
+    typed: Floats | float = np.nan
 
     @cached_property
     def unmixed(self) -> Written:
@@ -50,7 +53,7 @@ class Written:
 
     @cached_property
     def transposed(self) -> Written:
-        return replace(self, values=self.values.T)
+        return replace(self, values=self.values.T, typed=np.transpose(self.typed))
 
     @cached_property
     def _last_digits(self) -> Floats:
@@ -62,6 +65,11 @@ class Written:
             unit = lead / 10 ** (digits - 1)
             fits = np.abs(np.round(self.values / unit) * unit - self.values) <= slack
             last = np.where(fits, unit, last)
+        plain = np.isnan(self.typed)
+        # Exact entries have every digit, but say nothing of how decimals were rounded.
+        decimals = np.any(np.where(plain, self.values % 1, self.typed))
+        exact = np.inf if decimals else lead / 10**_MOST_DIGITS
+        last = np.where(plain, last, np.where(self.typed == 0, exact, leading_unit(self.typed)))
         return np.asarray(np.where(self.values == 0, np.inf, last))
 
     @cached_property
@@ -97,10 +105,10 @@ class Written:
     def table_unit(self, size: float) -> float:
         """Return the step that the whole table was rounded to, where right values reach `size`.
 
-        The step is limited so that two digits of the largest value remain, or one if it is below 1.
-        So 2 and 0 are not accepted for 1.58 and 0.42.
+        Whole numbers must leave three digits of the largest value, so 30 and 7 are not accepted for
+        30.38 and 6.62. Below 1, one digit is enough.
         """
-        return min(10.0**-self.decimals, float(leading_unit(size)) / (10 if size >= 1 else 1))
+        return min(10.0**-self.decimals, float(leading_unit(size)), 1.0 if size >= 100 else 0.1)
 
     def units(self, size: float) -> Floats:
         """Return the step that each entry was rounded to, where right values reach `size`."""

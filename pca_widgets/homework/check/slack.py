@@ -138,3 +138,11 @@ class Slack:
             turns = turns * np.isnan(w.carried("vectors", np.full_like(w.axes, np.nan))[0])
         shared = np.abs(w.scores) @ turns + np.abs(w.projected) @ entries + shift @ np.abs(w.axes)
         return shared, cells @ np.abs(w.axes)
+
+    @cached_property
+    def shared_basis(self) -> Floats:
+        """Orthonormal columns that span the errors which a column of scores can share."""
+        rows = self.working.projected
+        columns = np.column_stack([rows, np.full(len(rows), self.data[0].any())])
+        basis, sizes, _ = np.linalg.svd(columns, full_matrices=False)
+        return basis[:, sizes > sizes[0] * max(columns.shape) * np.finfo(float).eps]

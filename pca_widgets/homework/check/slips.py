@@ -9,7 +9,7 @@ import numpy as np
 from pca_widgets.data.table import Table
 from pca_widgets.homework.check.attempt import Attempt
 from pca_widgets.homework.check.rounding import Floats
-from pca_widgets.homework.check.working import VECTOR_STEPS, Working, divisor_name, recenter
+from pca_widgets.homework.check.working import Working, divisor_name, recenter
 
 #: Taking rows as variables means decomposing an n x n matrix, which is tried up to this n.
 _MOST_VARIABLES = 500
@@ -46,9 +46,8 @@ def slips_in_step(step: str, attempt: Attempt) -> Iterator[Slip]:
     """Yield the slips that can be made in this very step, after right ones."""
     if step == "mean":
         yield from _means(attempt.exact)
-    elif step not in VECTOR_STEPS:
-        for other in attempt.other_divisors:
-            yield Slip("other-divisor", _divisor_words(attempt, other), other)
+    for other in attempt.other_divisors(step):
+        yield Slip("other-divisor", _divisor_words(attempt, other), other)
     for base in [attempt.exact, attempt.following] if attempt.own else [attempt.exact]:
         if step == "scores":
             yield from _projections(base)

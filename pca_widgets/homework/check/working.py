@@ -1,6 +1,6 @@
 """PCA step by step as on paper, where a step may be rounded before the next one uses it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -44,6 +44,14 @@ class Convention(NamedTuple):
         if scale == covariance or not standardize:
             return f"{covariance} throughout"
         return f"scaling with {scale} and covariance with {covariance}"
+
+    def shown_by(self, steps: Collection[str], standardize: bool) -> tuple[int, int]:
+        """Return what these steps reveal: conventions that agree in it give them equal numbers."""
+        scaling = self.scale_ddof * standardize
+        return (
+            scaling * ("centered" in steps or "scores" in steps),
+            (self.ddof - scaling) * ("covariance" in steps or "eigenvalues" in steps),
+        )
 
 
 def conventions(standardize: bool, ddof: int | None) -> list[Convention]:

@@ -29,6 +29,10 @@ def _bundled(loader: str, label_name: str) -> Table:
 def iris() -> Table:
     """Four measurements of 150 iris flowers of three species (Anderson 1935, Fisher 1936).
 
+    Returns
+    -------
+    Table of shape (150, 4)
+
     Examples
     --------
     >>> import pca_widgets as pw
@@ -48,6 +52,10 @@ def wine() -> Table:
 
     The units differ widely, so this table needs standardizing.
 
+    Returns
+    -------
+    Table of shape (178, 13)
+
     Examples
     --------
     >>> import pca_widgets as pw
@@ -59,6 +67,10 @@ def wine() -> Table:
 
 def digits() -> Table:
     """1,797 handwritten digits of 8 x 8 pixels, each 0 to 16 (Alpaydin and Kaynak, UCI).
+
+    Returns
+    -------
+    Table of shape (1797, 64)
 
     Examples
     --------
@@ -73,6 +85,10 @@ def diet() -> Table:
     """Ten made-up people's meals and exercise, from Minsuk Heo's PCA tutorial.
 
     Calories swamp the other columns until the table is standardized.
+
+    Returns
+    -------
+    Table of shape (10, 5)
 
     Examples
     --------
@@ -96,6 +112,10 @@ def mnist() -> Table:
     """70,000 handwritten digits of 28 x 28 pixels (Yann LeCun and Corinna Cortes, CC BY-SA 3.0).
 
     The first call downloads them from OpenML into scikit-learn's data folder.
+
+    Returns
+    -------
+    Table of shape (70000, 784)
 
     Examples
     --------

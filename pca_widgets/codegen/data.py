@@ -7,17 +7,12 @@ from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.data.table import Table
 from pca_widgets.linalg.arrays import is_sparse
 from pca_widgets.linalg.eigen import Floats
-from pca_widgets.text.notes import of_kind
+from pca_widgets.text.notes import Note, of_kind
 
 INLINE = 1000
 """The most numbers that are written into a script."""
 
 WIDTH = 88
-#: The notes which say that the user's own cells are not the numbers that were fitted.
-_CLEANING = (
-    "transposed", "decimal_commas", "thousands_commas", "percent_signs_dropped", "dittos_filled",
-    "codes_read_as_missing",
-)  # fmt: skip
 
 
 def array_literal(name: str, values: Floats) -> str:
@@ -36,9 +31,9 @@ def data_lines(result: PCAResult) -> str:
         return "\n".join([*names, array_literal("X", result.rows(slice(None)))])
     lines = [*_column_lines(table, result.lazy), *_row_lines(result)]
     is_shortened = table.name is not None and of_kind(table.notes, "summary_rows_skipped")
-    if is_shortened or any(of_kind(table.notes, kind) for kind in _CLEANING):
+    if is_shortened or any(isinstance(note, Note) and note.rewrites for note in table.notes):
         lines = [
-            "# The data was cleaned as it was read, so set `result` to the fit first.",
+            "# The cells were converted for the fit, so set `result` to it first.",
             "X = result.rows(slice(None))",
         ]
     return "\n".join([*lines, f"assert X.shape == ({n}, {p})"])

@@ -11,7 +11,7 @@ EXCERPT = 10
 """How many features of a wide table the covariance line takes."""
 
 _LOADINGS = "loadings = components.T * np.sqrt(eigenvalues[:k])"
-READING_LINES = {
+INTERPRETATION_LINES = {
     "loadings": _LOADINGS,
     "correlations": f"{_LOADINGS}\n"
     "correlations = loadings / np.sqrt(covariance.diagonal())[:, None]",

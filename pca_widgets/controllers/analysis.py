@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.controllers.checks import several
 from pca_widgets.core.pca.fit import fit_table
-from pca_widgets.core.pca.options import FitOptions
+from pca_widgets.core.pca.options import SCALING_OPTIONS, FitOptions
 from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.pca.snapshot import Snapshot
 from pca_widgets.data.alignment import aligned_mask
@@ -60,8 +60,12 @@ class Analysis:
             from pca_widgets.core.pca.estimator import result_from
 
             data = result_from(model, as_table(data, **columns))
-        scaling = {name: options[name] for name in options.keys() & {"standardize", "ddof"}}
-        return cls(Snapshot(data.table, data), data.with_options(**scaling))
+        own = data._decomposition.options
+        scaling = {name: options[name] for name in options.keys() & SCALING_OPTIONS}
+        if (asked := replace(own, **options)) == replace(own, **scaling):
+            return cls(Snapshot(data.table, data), data.with_options(**scaling))
+        result = fit_table(data.table, asked).aligned_to(data).with_components(data.n_components)
+        return cls(Snapshot(data.table, result), result)
 
     @property
     def options(self) -> FitOptions:
@@ -94,7 +98,7 @@ class Analysis:
             role = False if label is None or label in features else label
             table = whole = as_table(whole, features=features, label=role)
         if left_out:
-            # Rows that these features lack a value for are no help.
+            # Only rows without gaps count towards the two that a fit needs.
             same = features == self.columns[0]
             usable = np.union1d(self.result.positions, self.left_out) if same else self._positions
             if np.isin(usable, left_out, invert=True).sum() < 2:

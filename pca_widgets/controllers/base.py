@@ -135,7 +135,8 @@ class Controller:
     def _send_scene(self) -> None:
         self.scene, self._call = self.build(), self.call()
         text, arrays, unsaved = pack(self.scene)
-        self._unsaved = unsaved | {"_origin": astuple(self._call.origin)}  # A folder is private.
+        # The path may give away folder names, so it is sent but never saved.
+        self._unsaved = unsaved | {"_origin": astuple(self._call.origin)}
         self.send({"action": "unsaved", "values": self._unsaved})
         in_bulk = dict(self.outputs["_bulk"]["ends"])
         new = {key: content for key, content in arrays.items() if key not in in_bulk}

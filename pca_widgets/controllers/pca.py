@@ -12,7 +12,7 @@ from pca_widgets.controllers.base import Controller
 from pca_widgets.controllers.call import Call, Origin, given
 from pca_widgets.controllers.checks import refuse_others, several
 from pca_widgets.controllers.opening import preview, read_options
-from pca_widgets.controllers.pca_call import Beginning, pca_call
+from pca_widgets.controllers.pca_call import FirstArguments, pca_call
 from pca_widgets.controllers.pca_checks import checked
 from pca_widgets.core.pca.options import OPTION_NAMES
 from pca_widgets.core.pca.result import PCAResult
@@ -54,7 +54,7 @@ class PCAController(Controller):
         origin = origin or Origin.of(
             data, "result.table" if isinstance(data, PCAResult) else "data"
         )
-        self._beginning = Beginning(origin, columns, first.columns)
+        self._first_arguments = FirstArguments(origin, columns, first.columns)
         left_out = first.rows("left_out", keywords.pop("left_out", [])).tolist()
         self.analysis = first.refit(*first.columns, left_out, first.options)
         self._history: list[list[int]] = []
@@ -157,7 +157,9 @@ class PCAController(Controller):
         options = replace(self.analysis.options, standardize=self.state["standardize"])
         table = read_upload(name, content, **reading)
         self.analysis = analysis = Analysis.of_table(table, replace(options, n_components=None))
-        self._beginning = Beginning(Origin.of_upload(name, reading), {}, analysis.columns)
+        self._first_arguments = FirstArguments(
+            Origin.of_upload(name, reading), {}, analysis.columns
+        )
         self._history.clear()
         stay = ("stage", "view", "convention", "ellipses", "table", "variance_target", "new_rows")
         k = min(self.state["n_components"], self.excerpt.m)
@@ -174,7 +176,7 @@ class PCAController(Controller):
 
     def call(self) -> Call:
         standardize, has_new_rows = self.state["standardize"], self._new_rows is not None
-        return pca_call(self._beginning, self.analysis, standardize, has_new_rows)
+        return pca_call(self._first_arguments, self.analysis, standardize, has_new_rows)
 
     def on_screen(self, refusal: str) -> str:
         return on_screen(refusal)

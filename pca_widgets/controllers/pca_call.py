@@ -11,7 +11,7 @@ from pca_widgets.views.pca.options import DEFAULTS
 
 
 @dataclass(frozen=True)
-class Beginning:
+class FirstArguments:
     """How the data came: its origin, the ``options`` given with it, and the columns they gave."""
 
     origin: Origin
@@ -29,10 +29,10 @@ class Beginning:
         return options | {"features": features}
 
 
-def pca_call(beginning: Beginning, analysis: Analysis, standardize: bool, new_rows: bool) -> Call:
+def pca_call(first: FirstArguments, analysis: Analysis, standardize: bool, new_rows: bool) -> Call:
     """The call for this analysis, with the defaults that `PCAWidget` would find for it."""
     features, label = analysis.columns
-    options = beginning.options_for(features, label)
+    options = first.options_for(features, label)
     options |= {
         name: getattr(analysis.options, name)
         for name in OPTION_NAMES
@@ -44,7 +44,7 @@ def pca_call(beginning: Beginning, analysis: Analysis, standardize: bool, new_ro
     excerpt = analysis.excerpt(standardize)
 
     def first_pair(scaled: bool) -> dict[str, Any]:
-        # A large table's other scaling is not fitted, and no browser can switch to it alone.
+        # Spare a large table a second fit: its scaling changes only with a kernel anyway.
         pair = (analysis.excerpt(scaled) if excerpt.small else excerpt).first_pair
         return dict(zip(("x_feature", "y_feature"), pair, strict=True))
 
@@ -62,5 +62,5 @@ def pca_call(beginning: Beginning, analysis: Analysis, standardize: bool, new_ro
         "view": {"stage": None},
         "variance_target": {"n_components": None},
     }
-    arguments = [beginning.origin.public, *keywords(options), *["new_rows=new_rows"] * new_rows]
-    return Call("pw.PCAWidget", beginning.origin, arguments, defaults, once)
+    arguments = [first.origin.public, *keywords(options), *["new_rows=new_rows"] * new_rows]
+    return Call("pw.PCAWidget", first.origin, arguments, defaults, once)

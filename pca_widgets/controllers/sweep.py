@@ -9,7 +9,7 @@ from typing import Any
 from pca_widgets.controllers.base import Controller
 from pca_widgets.controllers.call import Call, Origin
 from pca_widgets.controllers.checks import one_of, refuse_others, whole
-from pca_widgets.controllers.sweep_call import SweepBeginning
+from pca_widgets.controllers.sweep_call import FirstSweepArguments
 from pca_widgets.controllers.sweep_work import Work
 from pca_widgets.core.sweeps.planning import plan_sweep
 from pca_widgets.core.sweeps.result import SweepResult
@@ -39,7 +39,7 @@ class SweepController(Controller):
             raise TypeError(f"A SweepResult has its options already. Give {name}= to sweep().")
         result = plan_sweep(data, **options) if planned else data
         origin = Origin.of(data, "data" if planned else "result")
-        self._beginning = SweepBeginning(origin, options if planned else None, result)
+        self._first_arguments = FirstSweepArguments(origin, options if planned else None, result)
         self.work, self._waits, self.stops = Work(result, self._refresh), waits, result.planned
         #: Whether the work was stopped only because no view showed it.
         self._paused = False
@@ -113,7 +113,7 @@ class SweepController(Controller):
         return sweep_scene(work.result, self.stops, work.activity, error)
 
     def call(self) -> Call:
-        return self._beginning.call(self.work.result, self.stops)
+        return self._first_arguments.call(self.work.result, self.stops)
 
     def _refresh(self) -> None:
         result = self.work.result

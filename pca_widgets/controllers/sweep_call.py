@@ -16,7 +16,7 @@ def _has_baseline(result: SweepResult) -> bool:
 
 
 @dataclass(frozen=True)
-class SweepBeginning:
+class FirstSweepArguments:
     """How a sweep began. ``options`` is None where the user passed a `SweepResult`."""
 
     origin: Origin

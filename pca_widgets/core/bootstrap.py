@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pca_widgets.core.pca import statistics
 from pca_widgets.core.pca.fields import Fields
 from pca_widgets.core.pca.frames import field_frame
 from pca_widgets.core.pca.options import is_whole
@@ -51,7 +52,7 @@ class Bootstrap:
     n_resamples: int
     result: Fields
 
-    def frame(self, name: str = "eigenvalues") -> pd.DataFrame:
+    def frame(self, name: str = "eigenvalues") -> "pd.DataFrame":  # noqa: UP037
         """The ``estimate``, ``low`` and ``high`` of the ``"eigenvalues"`` or the ``"loadings"``.
 
         Parameters
@@ -107,7 +108,7 @@ def bootstrap(result: Fields, n_resamples: int, level: float, seed: int) -> Boot
             # In order, the rows of a file or of a Dask array are read in one sweep.
             values, axes = _matched_refit(result, np.sort(rng.integers(n, size=n)))
             eigenvalues[i, : result.rank] = values
-            loadings[i, :, :used] = axes[:used].T * np.sqrt(values[:used])
+            loadings[i, :, :used] = statistics.loadings(axes[:used].T, np.sqrt(values[:used]))
             step()
     ends = [(1 - level) / 2, (1 + level) / 2]
     (low, high), (left, right) = (

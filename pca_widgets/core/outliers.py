@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.core.pca.fields import Fields
 from pca_widgets.core.pca.options import is_whole
-from pca_widgets.core.pca.statistics import discarded, hotelling, partial_product
+from pca_widgets.core.pca.statistics import discarded, hotelling, partial_product, residuals
 from pca_widgets.linalg.blocks import floats, read_only
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.maps import centerer
@@ -62,7 +62,7 @@ class Outliers:
         """Whether each row is past either limit; shape (n,)."""
         return (self.t2 > self.t2_limit) | (self.residual > self.residual_limit)
 
-    def frame(self) -> pd.DataFrame:
+    def frame(self) -> "pd.DataFrame":  # noqa: UP037
         """``t2``, ``residual`` and ``flagged``, indexed as `PCAResult.frame` is.
 
         Returns
@@ -114,10 +114,8 @@ def _distances(
     def measure(block: Any) -> Floats:
         rows = center(block)
         scores = rows @ axes
-        # Subtract the vectors, not their squared lengths, or rounding would lose a small residual.
-        rows -= rows if exact else scores @ axes.T
         t2 = hotelling(scores.T**2, eigenvalues, len(eigenvalues), partial_product)
-        return np.column_stack([t2, np.einsum("ij,ij->i", rows, rows)])
+        return np.column_stack([t2, 0 * t2 if exact else residuals(rows, scores, axes)])
 
     return measure
 
@@ -130,7 +128,7 @@ def distances_by_count(result: Fields, rows: Any, most: int) -> tuple[Floats, Fl
     # A component with no variance is no direction of the data, so it explains nothing.
     values, axes = result.eigenvalues[:most], result.eigenvectors[:, :most]
     scores = centered @ (axes * (values > 0))
-    squares, outside = scores.T**2, ((centered - scores @ axes.T) ** 2).sum(axis=1)
+    squares, outside = scores.T**2, residuals(centered, scores, axes)
     t2 = [hotelling(squares, values, k, partial_product) for k in range(1, most + 1)]
     later = [discarded(squares, most, k, partial_product) for k in range(1, most + 1)]
     return np.array(t2), np.array(later) + outside

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from pca_widgets.linalg.blocks import read_only
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.memory import check_room
 from pca_widgets.linalg.svd_solver import ShortSideSVD, decompose, each_channel
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,7 +148,7 @@ class SVDResult:
 
         return svd_script(self, self.rank if k is None else self._checked(k))
 
-    def plot(self, kind: str = "spectrum", *, ax: Axes | None = None, **options: Any) -> Any:
+    def plot(self, kind: str = "spectrum", *, ax: Any = None, **options: Any) -> Any:
         """Draw a matplotlib chart in the user's style.
 
         Parameters

@@ -69,7 +69,7 @@ def _claim(columns: Columns, name: str) -> str | None:
     if (folded.endswith("id") and _ENDS_IN_ID.fullmatch(name)) or _WHO.fullmatch(folded):
         numbers = np.nan_to_num(columns.column(name))
         is_who = numbers.dtype != bool and np.array_equal(numbers, np.floor(numbers))
-        # Under "patient", 0 and 1 say whether, not who.
+        # A column of 0 and 1 named "patient" is a flag, not an id.
         return "key" if is_who and (folded.endswith("id") or numbers.max() > 2) else None
     if _HAS_DATE.search(folded):
         # Serial days, 20240131 and Unix time are all large; a day of the year is a measurement.

@@ -30,7 +30,7 @@ def graded_eigh(gram: Floats) -> tuple[Floats, Floats]:
     if not tiny.any():
         return values, vectors
     head, tail = vectors[:, ~tiny], vectors[:, tiny]
-    # Turn both sets by the tiny angles that remove what is left of the head in the tail.
+    # Rotate both sets slightly, so that the small eigenvectors have no part along the large.
     angles = head.T @ (gram @ tail) / values[~tiny, None]
     vectors[:, ~tiny] = head + tail @ angles.T
     tail -= head @ angles

@@ -100,7 +100,7 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
     values[exact:] = np.linalg.norm(rows, axis=1)
     if count < len(a):
         # Rounding leaves a trace of the long rows in the short ones, which would pass for singular
-        # values. Turn it out: this is a rotation, but for the cube of a tiny angle.
+        # values. Remove that with a tiny rotation, orthogonal up to the cube of its angle.
         head, tail, rows = basis[:count], basis[count:], rows[count - exact :]
         angle = rows @ a.T @ head.T / squares[:count]
         trace = angle @ head
@@ -109,7 +109,7 @@ def split(a: Floats, floor: float) -> tuple[Floats, Floats]:
         rows -= trace @ a
         values[count:] = np.linalg.norm(rows, axis=1)
         if np.linalg.norm(rows) > floor:
-            # On their own, the short rows are no longer small beside anything.
+            # Solve the short rows apart, so that the large values cannot swamp them.
             values[count:], turn = split(rows, floor)
             tail[:] = turn @ tail
     return values, basis

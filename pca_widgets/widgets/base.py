@@ -68,7 +68,12 @@ class SceneWidget[C: Controller](anywidget.AnyWidget):
         self._controller.hear(content, buffers)
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
-        """Take values from the browser, and send back any that are not kept as they came."""
+        """Take values from the browser, and send back any that are not kept as they came.
+
+        Parameters
+        ----------
+        sync_data : dict
+        """
         with self._controller.lock:
             self._heard = heard = dict[str, Any]()
             try:

@@ -54,3 +54,11 @@ def test_every_option_of_a_fit_reaches_the_widget_and_the_command(capsys):
         'pw.PCAWidget(\n    data,\n    missing="mean",\n    n_components=1,\n'
         '    standardize=True,\n    convention="FactoMineR",\n)'
     )
+
+
+def test_an_option_is_checked_on_a_finished_result_too():
+    result = pw.fit_pca(pw.datasets.iris()).with_signs([1])
+    with pytest.raises(ValueError, match="missing must be"):
+        PCAController(result, missing="bogus")
+    controller = PCAController(result, missing="mean")
+    assert (controller.state["missing"], controller.state["flipped"]) == ("mean", [2])

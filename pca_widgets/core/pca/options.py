@@ -49,6 +49,8 @@ class FitOptions:
 
 
 OPTION_NAMES = tuple(option.name for option in fields(FitOptions))
+SCALING_OPTIONS = ("standardize", "ddof")
+"""The options that can change without another pass over the rows."""
 
 
 def is_whole(value: Any) -> bool:

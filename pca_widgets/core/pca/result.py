@@ -11,7 +11,7 @@ from pca_widgets.core.bootstrap import Bootstrap, bootstrap
 from pca_widgets.core.outliers import Outliers, outliers
 from pca_widgets.core.pca.fields import Fields
 from pca_widgets.core.pca.frames import field_frame, summary_frame
-from pca_widgets.core.pca.options import RULES, Count, check_count, is_whole
+from pca_widgets.core.pca.options import RULES, SCALING_OPTIONS, Count, check_count, is_whole
 from pca_widgets.core.pca.rules import count_for_fraction, count_for_rule
 from pca_widgets.core.pca.solve import open_source, solve_again
 from pca_widgets.data.matching import match_columns
@@ -84,7 +84,7 @@ class PCAResult(Fields):
         -------
         PCAResult
         """
-        if others := sorted(set(changes) - {"standardize", "ddof"}):
+        if others := sorted(set(changes) - set(SCALING_OPTIONS)):
             raise TypeError(
                 f"with_options changes standardize and ddof, not {others[0]}. Fit again."
             )
@@ -178,7 +178,7 @@ class PCAResult(Fields):
         rebuilt += self.mean
         return rebuilt
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self) -> "pd.DataFrame":  # noqa: UP037
         """Each component's ``eigenvalue``, ``share`` and ``cumulative`` share of the variance.
 
         Returns
@@ -187,7 +187,7 @@ class PCAResult(Fields):
         """
         return summary_frame(self)
 
-    def frame(self, name: str) -> pd.DataFrame:
+    def frame(self, name: str) -> "pd.DataFrame":  # noqa: UP037
         """A field with its row and column names.
 
         Parameters

@@ -14,7 +14,8 @@ class Snapshot:
     """A table as it was when ``result`` was fitted to it. Only small data is copied."""
 
     def __init__(self, table: Table, result: PCAResult) -> None:
-        # Where no row was dropped and no cell filled, the fit watches these very rows already.
+        # A fit that drops rows or changes cells adds a note. Without one, it holds these same
+        # rows and checks them for edits, so nothing needs to be read again.
         if result.table.notes == table.notes:
             self._rows, self.table = result._decomposition.source, result.table
         else:

@@ -67,3 +67,11 @@ def hotelling[T](squares: T, eigenvalues: Floats, k: object, product: Callable[.
 def discarded[T](squares: T, count: int, k: object, product: Callable[..., T]) -> T:
     """(n,) The sum of the squared scores (count, n) past the first ``k``, as in `hotelling`."""
     return product(np.ones(count), squares, count, k)
+
+
+def residuals(rows: Floats, scores: Floats, axes: Floats) -> Floats:
+    """(n,) The squared distance of centered rows (n, p) from their scores (n, k) on axes (p, k)."""
+    # Subtract the vectors, not their squared lengths, or rounding would lose a small residual.
+    rest = rows - scores @ axes.T
+    squares: Floats = np.einsum("ij,ij->i", rest, rest)
+    return squares

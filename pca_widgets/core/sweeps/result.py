@@ -16,16 +16,13 @@ from pca_widgets.core.sweeps.engine import ModelError, finished_points
 from pca_widgets.core.sweeps.study import Study
 from pca_widgets.data.table import Table
 from pca_widgets.linalg.progress import progress
+from pca_widgets.text.notes.fitting import best_is_optimistic, model_failed
 from pca_widgets.text.phrases import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-OPTIMISTIC = (
-    "The best score is optimistic, as it was picked on the same folds that measured it. "
-    "Confirm it on rows that took no part in the sweep."
-)
 ROUNDING = 1e-12
 """Means closer than this differ only by the order of a sum."""
 
@@ -109,7 +106,17 @@ class SweepResult:
         return self._study.neighbors
 
     def neighbors_of(self, model: str) -> tuple[int | None, ...]:
-        """The ``n_neighbors`` of this model's points: ``(None,)`` unless it is ``"knn"``."""
+        """The ``n_neighbors`` of one model's points.
+
+        Parameters
+        ----------
+        model : str
+
+        Returns
+        -------
+        tuple of int
+            ``(None,)`` unless the model is ``"knn"``.
+        """
         return self._study.neighbors_of(model)
 
     @property
@@ -135,7 +142,7 @@ class SweepResult:
     @property
     def notes(self) -> tuple[str, ...]:
         """A sentence for each thing to know about the data and the scores."""
-        return (*self.data.notes, *self.failures, *[OPTIMISTIC] * (len(self.points) > 1))
+        return (*self.data.notes, *self.failures, *[best_is_optimistic()] * (len(self.points) > 1))
 
     @property
     def scores(self) -> NDArray[np.float64]:
@@ -164,9 +171,19 @@ class SweepResult:
     def point(
         self, n_components: int | None, *, model: str | None = None, n_neighbors: int | None = None
     ) -> Point:
-        """The point at ``n_components``, or the baseline for None.
+        """The point at one setting.
 
-        ``model`` and ``n_neighbors`` may be left out where only one was swept.
+        Parameters
+        ----------
+        n_components : int or None
+            None for the baseline.
+        model : str, optional
+        n_neighbors : int, optional
+            Either may be left out where only one was swept.
+
+        Returns
+        -------
+        Point
         """
         if model is None and len(self.models) == 1:
             model = self.models[0]
@@ -184,19 +201,35 @@ class SweepResult:
         raise ValueError(f"{model} has no score for n_components={n_components!r}. Call {remedy}.")
 
     def confusion(self, point: Point | None = None) -> NDArray[np.intp]:
-        """The out-of-fold confusion matrix of ``point`` (by default ``best``), of shape (c, c).
+        """The out-of-fold confusion matrix.
 
-        Rows are true classes and columns predicted ones, both in the order of ``classes``.
+        Parameters
+        ----------
+        point : Point, optional
+            By default ``best``.
+
+        Returns
+        -------
+        array of shape (c, c)
+            Rows are true classes and columns predicted ones, both in the order of ``classes``.
         """
         size = len(self._study.classes)
         cells = self._study.codes[self.tested] * size + (point or self.best).predicted
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
-    def table(self, *, folds: bool = False) -> pd.DataFrame:
-        """One row for each point, ascending: ``n_components``, ``mean`` and ``std``.
+    def table(self, *, folds: bool = False) -> "pd.DataFrame":  # noqa: UP037
+        """The scores as a table.
 
-        There is a ``model`` column where models are compared, and ``n_neighbors`` for knn.
-        ``folds=True`` adds each fold's score, as ``fold_1``, ``fold_2`` and so on.
+        Parameters
+        ----------
+        folds : bool, default False
+            Whether to add each fold's score, as ``fold_1``, ``fold_2`` and so on.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each point, ascending: ``n_components``, ``mean`` and ``std``. There is a
+            ``model`` column where models are compared, and ``n_neighbors`` for knn.
         """
         import pandas as pd
 
@@ -212,27 +245,59 @@ class SweepResult:
         return pd.DataFrame(columns)
 
     def refine(self, components: int | Iterable[int]) -> SweepResult:
-        """This sweep with more numbers of components. Finished points are not computed again."""
+        """This sweep with more numbers of components. Finished points are not computed again.
+
+        Parameters
+        ----------
+        components : int or sequence of int
+
+        Returns
+        -------
+        SweepResult
+        """
         return self.plan(components).finish()
 
     def with_baseline(self) -> SweepResult:
-        """This sweep with each model's score on all the features, without PCA."""
+        """This sweep with each model's score on all the features, without PCA.
+
+        Returns
+        -------
+        SweepResult
+        """
         return self.plan(baseline=True).finish()
 
     def plan(
         self, components: int | Iterable[int] | None = None, *, baseline: bool = False
     ) -> SweepResult:
-        """This sweep with more work ``pending``, for ``run`` or ``finish`` to do."""
+        """This sweep with more work ``pending``, for ``run`` or ``finish`` to do.
+
+        Parameters
+        ----------
+        components : int or sequence of int, optional
+        baseline : bool, default False
+            Whether to plan the scores without PCA too.
+
+        Returns
+        -------
+        SweepResult
+        """
         counts = () if components is None else self._study.checked_components(components)
         asked = {Job(name, k) for name in self.models for k in [*counts, *[None] * baseline]}
         done = {Job(point.model, point.n_components) for point in self.points + self.baselines}
         return replace(self, pending=tuple(sorted({*self.pending, *asked} - done, key=self._order)))
 
     def run(self, stop: Event | None = None) -> Generator[SweepResult]:
-        """Do the pending work, and yield a fuller result as each number of components finishes.
+        """Do the pending work step by step. It shows no bar and may run in any thread.
 
-        It shows no bar and may run in any thread. Setting ``stop``, or closing the generator,
-        ends it as soon as the fits under way are over.
+        Parameters
+        ----------
+        stop : threading.Event, optional
+            Setting it, or closing the generator, ends the work once the fits under way are over.
+
+        Returns
+        -------
+        generator of SweepResult
+            A fuller result as each number of components finishes.
         """
         return self._run((stop or Event()).is_set, lambda: None)
 
@@ -265,18 +330,32 @@ class SweepResult:
         return result
 
     def plot(self, kind: str = "accuracy", *, ax: Any = None, **options: Any) -> Any:
-        """Draw the sweep with matplotlib, on ``ax`` if one is given, and return the Axes.
+        """Draw the sweep with matplotlib.
 
-        ``kind`` is "accuracy", "neighbors" or "confusion". The options ``n_components``, ``model``
-        and ``n_neighbors`` pick a point, by default ``best``; ``title`` replaces the title.
-        ``close_up=True`` narrows the accuracy plot to the scores near the best.
+        Parameters
+        ----------
+        kind : {"accuracy", "neighbors", "confusion"}
+        ax : matplotlib.axes.Axes, optional
+        **options
+            ``n_components``, ``model`` and ``n_neighbors`` pick a point, by default ``best``.
+            ``title`` replaces the title. ``close_up=True`` narrows the accuracy plot to the scores
+            near the best.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
         """
         from pca_widgets.figures import plot_sweep
 
         return plot_sweep(self, kind, ax=ax, **options)
 
     def to_code(self) -> str:
-        """A plain scikit-learn script that gives the same scores from the data ``X`` and ``y``."""
+        """A plain scikit-learn script that gives the same scores from the data ``X`` and ``y``.
+
+        Returns
+        -------
+        str
+        """
         points = self.points + self.baselines
         from pca_widgets.codegen.sweep import script
 
@@ -315,7 +394,8 @@ class SweepResult:
             # Some models fail only on few components or on many, which need not cost the rest.
             if not self.points and not any(each.n_components for each in result.pending):
                 raise found
-            return replace(result, failures=tuple(dict.fromkeys([*self.failures, str(found)])))
+            failures = dict.fromkeys([*self.failures, model_failed(str(found))])
+            return replace(result, failures=tuple(failures))
         if job.n_components is None:
             return replace(result, baselines=(*self.baselines, *found))
         return replace(result, points=tuple(sorted([*self.points, *found], key=self._order)))

@@ -7,7 +7,6 @@ sorts the rows in Python first, so a large file is always read just as a small o
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -25,6 +24,7 @@ from pca_widgets.data.readers.separators import Dialect
 from pca_widgets.data.roles import is_key
 from pca_widgets.data.texts import TextColumn, are_codes
 from pca_widgets.errors import DataError
+from pca_widgets.linalg.threads import thread_map
 
 _BLOCK_BYTES = 1 << 20
 _BLOCK_BYTES_A_COLUMN = 10_000
@@ -190,8 +190,7 @@ def _columns(table: pa.Table, layout: Layout) -> Columns:
             np.concatenate(chunks, out=block[:, place])
 
     # Most of the time goes on touching new memory, which threads can share.
-    with ThreadPoolExecutor(count := pa.cpu_count()) as pool:
-        list(pool.map(fill, np.array_split(np.arange(len(inside)), count)))
+    thread_map(fill, np.array_split(np.arange(len(inside)), pa.cpu_count()), "Reading")
     columns = Columns.of_cells(layout.names, read, table.num_rows)
     columns.block, columns.block_names = block, [columns.names[j] for j in inside]
     columns.loose = {
@@ -250,9 +249,8 @@ def _with_single_spaces(body: pa.Buffer) -> bytes:
         kept = pc.filter(piece[1:], (piece[1:] != 32) | (piece[:-1] > 32))
         return kept.to_numpy()
 
-    bounds = pairwise([*range(0, len(text), _BLOCK_BYTES), len(text)])
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        single = b"".join(pool.map(squeezed, bounds))
+    bounds = list(pairwise([*range(0, len(text), _BLOCK_BYTES), len(text)]))
+    single = b"".join(thread_map(squeezed, bounds, "Reading"))
     if b" \n" in single or b" \r" in single:
         single = single.replace(b" \n", b"\n").replace(b" \r", b"\r")
     return single.removesuffix(b" ")

@@ -71,7 +71,7 @@ def find_start(rows: Sequence[Row], numbers: Sequence[int], header: bool | None)
     fitting = [i for i in range(first) if _names_columns(rows[i], numeric, filled, width)]
     if fitting:
         names = [i for i in fitting if not (i - 1 in fitting and is_units(rows[i]))]
-        # Of two alike the first wins: text in the other is then named as stray, and not lost.
+        # On a tie the earlier row is the header, so text in the later one is reported, not lost.
         best = max(names, key=lambda i: _merit(rows[i], filled, numbers[i + 1] - numbers[i]))
         if len(rows[best]) < filled and not _are_row_names(full[-len(body) :]):
             raise _misfit(rows[best], filled)

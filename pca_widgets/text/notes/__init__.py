@@ -22,11 +22,14 @@ class Note(str):
     shareable : bool
         Whether it tells only of the fitted features and the label. Other notes may quote a title
         or name a column that nobody picked, so they stay out of saved pages and notebooks.
+    rewrites : bool
+        Whether it says that the numbers analysed are not the user's cells as they stand.
     """
 
     kind: str
     parameters: dict[str, Any]
     shareable: bool
+    rewrites: bool = False
 
 
 def _making_notes[**P](words: Callable[P, str], shareable: bool) -> Callable[P, Note]:
@@ -48,6 +51,18 @@ def private_note[**P](words: Callable[P, str]) -> Callable[P, Note]:
 def shareable_note[**P](words: Callable[P, str]) -> Callable[P, Note]:
     """As `private_note`, for a sentence that a saved page may carry."""
     return _making_notes(words, shareable=True)
+
+
+def rewriting[**P](make: Callable[P, Note]) -> Callable[P, Note]:
+    """Mark a kind of note as one that `Note.rewrites`."""
+
+    @wraps(make)
+    def marked(*args: P.args, **kwargs: P.kwargs) -> Note:
+        note = make(*args, **kwargs)
+        note.rewrites = True
+        return note
+
+    return marked
 
 
 def of_kind(notes: Iterable[str], *kinds: str) -> list[Note]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pca_widgets.text.notes import shareable_note
+from pca_widgets.text.notes import private_note, shareable_note
 from pca_widgets.text.phrases import counted, joined, listed, quoted
 
 
@@ -94,3 +94,16 @@ def first_two_features(count: int) -> str:
 @shareable_note
 def unequal_spreads() -> str:
     return "One feature spreads far more than the other; standardize=True evens them out."
+
+
+@shareable_note
+def best_is_optimistic() -> str:
+    return (
+        "The best score is optimistic, as it was picked on the same folds that measured it. "
+        "Confirm it on rows that took no part in the sweep."
+    )
+
+
+@private_note
+def model_failed(reason: str) -> str:
+    return reason

@@ -6,7 +6,7 @@ It becomes shareable once all its columns turn out to be features or the label.
 
 from collections.abc import Sequence
 
-from pca_widgets.text.notes import private_note, shareable_note
+from pca_widgets.text.notes import private_note, rewriting, shareable_note
 from pca_widgets.text.phrases import counted, joined, listed, quoted
 
 
@@ -63,6 +63,7 @@ def summary_column_set_aside(name: str) -> str:
     return f"Column {quoted(name)} summarizes the others. To analyse it, name it in features=."
 
 
+@rewriting
 @shareable_note
 def transposed() -> str:
     return "The table was transposed: each of its rows is a variable."
@@ -86,21 +87,25 @@ def names_numbered(columns: Sequence[str]) -> str:
     return f"Repeated column names were numbered: {listed(columns)}."
 
 
+@rewriting
 @shareable_note
 def decimal_commas() -> str:
     return "Commas in numbers are read as decimal marks."
 
 
+@rewriting
 @private_note
 def thousands_commas(columns: Sequence[str]) -> str:
     return f"Commas are read as thousands separators in {listed(columns)}."
 
 
+@rewriting
 @private_note
 def percent_signs_dropped(columns: Sequence[str]) -> str:
     return f"Percent signs were dropped in {listed(columns)}: 12% is read as 12."
 
 
+@rewriting
 @private_note
 def dittos_filled(columns: Sequence[str]) -> str:
     return f"A lone quote repeats the cell above it in {listed(columns)}."
@@ -114,6 +119,7 @@ def na_is_a_name(columns: Sequence[str]) -> str:
     )
 
 
+@rewriting
 @private_note
 def codes_read_as_missing(columns: Sequence[str], count: int) -> str:
     return f"By na_values, {counted(count, 'cell')} of {listed(columns)} counted as missing."

@@ -6,6 +6,7 @@ import numpy as np
 
 from pca_widgets.codegen.pca import svd_lines
 from pca_widgets.core.pca import statistics
+from pca_widgets.core.pca.statistics import feature_shares
 from pca_widgets.scene.colors import DIVERGING
 from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.marks import Cells
@@ -80,7 +81,7 @@ def covariance_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page
 
 def made_of(matrices: Matrices, component: int) -> str:
     """The few features that make up most of an axis, in words that hold for either sign."""
-    weights = matrices.result.eigenvectors[:, component] ** 2
+    weights = feature_shares(matrices.result.eigenvectors[:, component])
     order = np.argsort(-weights.round(12), kind="stable")
     count = int(np.searchsorted(np.cumsum(weights[order]), 0.6)) + 1
     names = [mentioned(matrices.result.feature_names[j], matrices.names) for j in order[:3]]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pca_widgets.codegen.pca import READING_LINES
+from pca_widgets.codegen.pca import INTERPRETATION_LINES
 from pca_widgets.scene.controls import Find, Select, Settings, Toggle
 from pca_widgets.scene.expressions import Live
 from pca_widgets.scene.operations import control, head, join, later, pick, unsaved, when
@@ -80,7 +80,7 @@ def project_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page]:
             f"far as its cos² is near 1: faint ones point out of this plane.{strongest}",
         ),
         formula=formula(r"\text{loading}_{ij} = v_{ij} \sqrt{\lambda_j}"),
-        code=READING_LINES["loadings"],
+        code=INTERPRETATION_LINES["loadings"],
     )
     circle = Page(
         Box("row", [interpretation.circle(), plane], [4, 3]),
@@ -92,7 +92,7 @@ def project_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page]:
             f"the circle lies wholly in this plane; its squared length is its cos².{strongest}",
         ),
         formula=formula(r"r_{ij} = \frac{v_{ij} \sqrt{\lambda_j}}{\sqrt{C_{ii}}}"),
-        code=READING_LINES["correlations"],
+        code=INTERPRETATION_LINES["correlations"],
     )
     bars = Box("row", [interpretation.feature_bars(x), interpretation.row_bars(x)])
     contributions = Page(
@@ -106,7 +106,7 @@ def project_stage(matrices: Matrices, tables: Tables, code: str) -> Live[Page]:
         formula=formula(
             r"\text{feature: } v_{ij}^2 \qquad \text{row: } \frac{t_{ij}^2}{\sum_r t_{rj}^2}"
         ),
-        code=READING_LINES["contributions"],
+        code=INTERPRETATION_LINES["contributions"],
     )
     meanings = {"biplot": biplot, "circle": circle, "contributions": contributions}
     return one_view({"scores": page, "pairs": pairs if grid else None, **meanings})

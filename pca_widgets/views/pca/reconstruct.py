@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_widgets.codegen.pca import READING_LINES
+from pca_widgets.codegen.pca import INTERPRETATION_LINES
 from pca_widgets.core.outliers import distances_by_count, limits
 from pca_widgets.core.pca.derived import rms_errors
 from pca_widgets.core.pca.statistics import discarded, hotelling
@@ -172,6 +172,6 @@ def reconstruct_stage(
             r"T^2 = \sum_{j \le k} \frac{t_j^2}{\lambda_j} \qquad "
             r"\text{residual} = \sum_{j > k} t_j^2"
         ),
-        code=READING_LINES["outliers"],
+        code=INTERPRETATION_LINES["outliers"],
     )
     return one_view({"pictures": gallery, "compare": page, "outliers": outliers})

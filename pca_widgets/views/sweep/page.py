@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from pca_widgets.core.sweeps import Point
-from pca_widgets.core.sweeps.result import OPTIMISTIC, SweepResult
+from pca_widgets.core.sweeps.result import SweepResult
 from pca_widgets.scene.controls import (
     Button,
     Control,
@@ -19,6 +19,7 @@ from pca_widgets.scene.controls import (
 from pca_widgets.scene.expressions import Text
 from pca_widgets.scene.operations import choose, join, told
 from pca_widgets.scene.panels import Page, Scene
+from pca_widgets.text.notes.fitting import best_is_optimistic
 from pca_widgets.text.numbers import percent
 from pca_widgets.text.phrases import counted
 from pca_widgets.views.sweep.charts import MODEL, NEIGHBORS, K, SweepView, controls_at
@@ -107,7 +108,7 @@ def _sentence(view: SweepView) -> str:
             f"The fewest within one standard error (SE) score {percent(fewest.mean)} "
             f"({setting(fewest)}) and keep {kept} of the variance."
         )
-    return " ".join([*lines, OPTIMISTIC])
+    return " ".join([*lines, best_is_optimistic()])
 
 
 def sweep_scene(

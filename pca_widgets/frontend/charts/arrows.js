@@ -74,7 +74,7 @@ export function drawArrows(pen, mark) {
   for (const { tip, text, found } of arrange(pen, tips, [ox, oy], texts, Boolean(mark.strength))) {
     if (!found) continue;
     boxes.set(tip.i, found.box);
-    if (distance(found.box, tip.px, tip.py) >= 5) {
+    if (distance(found.box, tip.px, tip.py) >= 7) {
       [ctx.lineWidth, ctx.strokeStyle, ctx.fillStyle] = [1, second, second];
       path(ctx, found.leader);
       ctx.stroke();

@@ -3,7 +3,7 @@
 /** Half the height of a label, in pixels. */
 const HALF = 6.5;
 /** The places to try for a label, as [pixels from the tip, turn from the arrow's way], best first. */
-const PLACES = [3, 12, 20, 28, 38, 50, 64, 80]
+const PLACES = [5, 12, 20, 28, 38, 50, 64, 80]
   .flatMap((far) => Array.from({ length: 17 }, (_, i) => [far, (i - 8) * 0.3]))
   .sort((a, b) => a[0] + 14 * Math.abs(a[1]) - b[0] - 14 * Math.abs(b[1]));
 

@@ -25,8 +25,8 @@ def _add_pictures(app: Sphinx, doctree: nodes.document) -> None:
         forms = {form["mime_type"]: form for form in bundle if isinstance(form, nodes.Element)}
         if WIDGET in forms and "image/png" in forms:
             picture = next(forms["image/png"].findall(nodes.image)).deepcopy()
-            # The last line of a widget's text is its sentence about the data.
-            picture["alt"] = forms["text/plain"].astext().splitlines()[-1]
+            # A widget's text ends with its sentence about the data, and then its call.
+            picture["alt"] = forms["text/plain"].astext().rpartition("\npw.")[0].splitlines()[-1]
             (model,) = (models[name] for name in models if name in forms[WIDGET].astext())
             before = _html(f'<div class="pw-still" style="--pw-height: {_height(model)}px">')
             after = _html(f'<p class="pw-reason">{STILL}</p></div>')

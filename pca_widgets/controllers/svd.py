@@ -10,6 +10,7 @@ from pca_widgets.controllers.base import Controller
 from pca_widgets.controllers.call import Call, Origin, given, literal
 from pca_widgets.controllers.checks import whole
 from pca_widgets.core.svd import SVDResult, fit_svd
+from pca_widgets.homework.check.formulas import evaluate
 from pca_widgets.scene.panels import Scene
 from pca_widgets.views.svd.page import first_rank, svd_scene
 
@@ -51,9 +52,9 @@ class SVDController(Controller):
 
 def _typed_number(text: str) -> float:
     try:
-        number = float(text.replace("−", "-"))
+        number = evaluate(text)
     except ValueError:
         number = np.nan
     if not np.isfinite(number):
-        raise ValueError(f"{text!r} is not a number. Type one such as 2 or -0.5.")
+        raise ValueError(f"{text!r} is not a number. Type one such as 2, -0.5 or 1/3.")
     return number

@@ -43,7 +43,7 @@ class SweepController(Controller):
         self.work, self._waits, self.stops = Work(result, self._refresh), waits, result.planned
         #: Whether the work was stopped only because no view showed it.
         self._paused = False
-        #: The controls that go to the recommended point when the first run ends.
+        #: The controls that go to the recommended point whenever the first run pauses or ends.
         self._unset: set[str] = set()
         super().__init__(opening(result), controls)
         self.lock = self.work.lock
@@ -122,7 +122,8 @@ class SweepController(Controller):
             self.stops, self.stale = tuple(sorted({*self.stops, *result.planned})), True
             if self.work.activity == "idle" and result.points:
                 self.state |= {name: opening(result)[name] for name in self._unset}
-                self._unset.clear()
+                if not result.pending:
+                    self._unset.clear()
 
     def act(self, action: str, content: dict[str, Any], buffers: list[Any]) -> None:
         work = self.work

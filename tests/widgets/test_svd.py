@@ -25,6 +25,8 @@ def test_editing_a_cell_refits_and_leaves_the_input_alone():
     widget._hear(None, {"action": "edit", "i": 0, "j": 0, "text": "inf"}, [])
     assert "'inf' is not a number" in widget._error
     assert grid(widget, "A").values[0, 0] == 1
+    widget._hear(None, {"action": "edit", "i": 0, "j": 0, "text": "1/4"}, [])
+    assert grid(widget, "A").values[0, 0] == 0.25
 
 
 def test_the_code_makes_what_is_shown():

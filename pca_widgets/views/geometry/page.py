@@ -26,6 +26,7 @@ from pca_widgets.scene.marks import (
 )
 from pca_widgets.scene.operations import control, join, later, pick, stack, take, told, when
 from pca_widgets.scene.panels import Axis, Box, Chart, Grid, Page, Scene
+from pca_widgets.text.names import mentioned
 from pca_widgets.views.geometry import words
 from pca_widgets.views.geometry.measures import ANGLES, VIEWS, direction
 from pca_widgets.views.geometry.words import ANGLE, CENTERED, COMPONENTS, PICKED, SHARE, pair
@@ -224,7 +225,10 @@ def geometry_scene(table: Table, start: dict[str, Any], most: int) -> GeometrySc
             Select("view", "View", VIEWS, labels=[view.title() for view in VIEWS], buttons=True),
             Button(when(control("playing"), "Stop", "Play"), action="play"),
         ],
-        sentence=words.sentence(table.feature_names, when(turned, start["_heading"] % 180)),
+        sentence=words.sentence(
+            [mentioned(name, table.feature_names) for name in table.feature_names],
+            when(turned, start["_heading"] % 180),
+        ),
         formula=words.FORMULA,
         code=words.CODE,
     )

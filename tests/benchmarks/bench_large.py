@@ -7,7 +7,7 @@ from pathlib import Path
 
 import dask.array as da
 import numpy as np
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, LocalCluster
 from scipy import sparse
 from sklearn.decomposition import PCA, IncrementalPCA
 
@@ -51,28 +51,16 @@ def mapped_row():
         )
 
 
-def dask_ml_seconds(values):
-    """The peer's time, or None and the reason why there is none."""
-    try:
-        from dask_ml.decomposition import PCA as DaskPCA
-
-        return timed(lambda: DaskPCA(svd_solver="full").fit(values), repeat=1, warmup=0), ""
-    except ImportError:
-        return None, "install dask-ml to time the peer"
-    except MemoryError, KilledWorker:
-        return None, "dask-ml runs out of memory"
-
-
 def cluster_rows():
+    """These have no peer: dask-ml needs Numba, which does not run on NumPy 2.6."""
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     cluster = LocalCluster(n_workers=2, memory_limit=WORKER_BYTES, silence_logs=CRITICAL, **options)
     with cluster, Client(cluster):
         for n in (500_000, 8_000_000):
             values = da.random.default_rng(0).random((n, 50), chunks=(100_000, 50))
             ours = timed(partial(pw.fit_pca, values), repeat=3)
-            peer, note = dask_ml_seconds(values)
             sizes = f"{values.nbytes / 1e9:g} GB on two workers of {WORKER_BYTES / 1e9:g} GB"
-            yield Row(f"fit, Dask {n:,} x 50, {sizes}", ours, peer, peer_name="dask-ml", note=note)
+            yield Row(f"fit, Dask {n:,} x 50, {sizes}", ours)
 
 
 def run(data):

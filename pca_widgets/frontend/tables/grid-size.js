@@ -54,7 +54,7 @@ export function measure(grid, theme) {
   const name = widest(columns) + (flips === "columns" ? 12 : 0);
   const wraps = name > Math.max(numbers, 64);
   const word = widest(columns.slice(0, 200).flatMap((text) => text.split(/(?<=[\s_])/)));
-  const header = wraps ? Math.min(Math.max(word, name * 0.62), 76) : name;
+  const header = wraps ? Math.max(Math.min(word, 96), Math.min(name * 0.62, 76)) : name;
   const names = Math.min(widest(rows) * 1.08, 116) + (flips === "rows" ? 12 : 0);
   const tag = tags ? Math.min(widest(tags), 72) + 10 : 0;
   return {

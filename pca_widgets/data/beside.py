@@ -21,6 +21,8 @@ def column_name(table: Table, key: str | int, option: str) -> str:
     order = table.column_order
     if isinstance(key, int) and -len(order) <= key < len(order):
         key = order[key]
+    if key in table.extras:
+        return str(key)
     return Columns.of_table(table).find(key, option)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -24,8 +24,7 @@ MISSING_NUMBER = frozenset(
     {text.lower() for text in MISSING_TEXT} | {"none", "<na>", "n.a.", ".", "..", "...", "…"}
 )
 DASHES = "-–—－"
-_PLAIN = re.compile(r"[-+\d.eE\n]*", re.ASCII)
-_WHOLE = re.compile(r"[-\d\n]*", re.ASCII)
+_ONLY_WITH_POINT = re.compile(r"-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))")
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _MARK_OPTIONS = ("decimal", "thousands")
 _CURRENCY = "$€£¥₩₹"
@@ -87,16 +86,19 @@ class Style:
         number = float(match["digits"].translate(self._plain))
         return -number if match["sign"] not in ("", "+") or match["late"] else number
 
-    def read_plain(self, texts: list[str]) -> NDArray[Any] | None:
+    def read_plain(self, texts: Sequence[str]) -> NDArray[Any] | None:
         """All these numbers at once, if they have no mark but the decimal one; else None."""
-        joined = "\n".join(texts)
+        line = ";".join(texts)
         if self.decimal == ",":
-            joined = joined.replace(".", "!").replace(",", ".")
-        with suppress(ValueError, OverflowError):
-            if _WHOLE.fullmatch(joined) and "" not in texts:
-                return np.array(texts, dtype=np.int64)
-            if _PLAIN.fullmatch(joined):
-                return np.array([text or "nan" for text in joined.split("\n")], dtype=float)
+            line = line.replace(".", "!").replace(",", ".")
+        marks = line.encode(errors="replace").translate(None, b"0123456789-")
+        if marks.translate(None, b";+.eE") or marks.count(b";") != len(texts) - 1:
+            return None
+        if not all(texts):
+            line = ";".join(text or "nan" for text in line.split(";"))
+        is_whole = len(marks) < len(texts) and all(texts)
+        with suppress(ValueError):
+            return np.loadtxt([line], np.int64 if is_whole else float, delimiter=";", ndmin=1)
         return None
 
 
@@ -172,6 +174,11 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(text) is not None
 
 
+def may_have_marks(text: str) -> bool:
+    """Whether `text` can tell of the decimal mark. Counts cannot, and there may be very many."""
+    return "." in text or "," in text or not text.isascii()
+
+
 @dataclass
 class Evidence:
     """What some cells say about the decimal mark: ``2.5`` and ``2,5`` tell, ``1,234`` does not."""
@@ -186,14 +193,17 @@ class Evidence:
     def add(self, texts: Iterable[str], column: str = "") -> None:
         """Weigh the cells of one column."""
         texts = list(texts)
-        if (whole := "".join(texts)).isascii() and "." not in whole and "," not in whole:
-            return  # Counts tell nothing, and there may be very many.
+        if not may_have_marks("".join(texts)):
+            return
         longest_whole, open_marks = 0, set()
         for text in texts:
             text = text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
             if "." not in text and "," not in text:
                 if (digits := text.removeprefix("-")).isdecimal():
                     longest_whole = max(longest_whole, len(digits))
+                continue
+            if _ONLY_WITH_POINT.fullmatch(text):  # The common case, with one pattern for two.
+                self.points += 1
                 continue
             as_point, as_comma = POINT.read(text) is not None, COMMA.read(text) is not None
             self.points += as_point and not as_comma

@@ -1,6 +1,5 @@
 """Named columns that have no roles yet, held so that a large block of numbers is not copied."""
 
-import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -181,6 +180,8 @@ class Columns:
             count = len(self.names)
             if -count <= int(text) < count:
                 return self.names[int(text)]
+        import difflib
+
         close = difflib.get_close_matches(text, self.names[:2000], n=1)
         hint = f" Did you mean {quoted(close[0])}?" if close else ""
         raise DataError(

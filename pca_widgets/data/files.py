@@ -2,7 +2,6 @@
 
 import io
 import os
-import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,13 +20,12 @@ from pca_widgets.data.readers import formats
 from pca_widgets.data.readers.npy import read_npy
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.roles import assign_roles
-from pca_widgets.data.summaries import without_summaries
 from pca_widgets.data.table import Table
 from pca_widgets.errors import DataError
 from pca_widgets.linalg.arrays import is_dask, is_sparse
 
 # What the libraries raise for a file that is cut short or is not what its first bytes claim.
-_DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (OSError, EOFError, KeyError, SyntaxError, ValueError, zlib.error)
 
 
 def read_table(
@@ -163,8 +161,12 @@ def cleaned(raw: Columns, options: ReadOptions) -> Columns:
     """`raw` with its text read, its gaps marked, and no summary rows."""
     if options.na_values is not None:
         raw = gap_codes.without_words(raw, options.na_values)
-    is_unsearched = raw.is_bare or is_dask(raw.block) or is_sparse(raw.block)
-    columns = interpreted(raw) if is_unsearched else without_summaries(raw)[1]
+    if raw.is_bare or is_dask(raw.block) or is_sparse(raw.block):
+        columns = interpreted(raw)
+    else:
+        from pca_widgets.data.summaries import without_summaries
+
+        columns = without_summaries(raw)[1]
     if options.na_values is None:
         return columns
     return gap_codes.without_numbers(columns, options.na_values)

@@ -33,23 +33,24 @@ def plain_array(series: pd.Series[Any] | pd.Index[Any]) -> NDArray[Any]:
 
 def frame_columns(frame: pd.DataFrame) -> Columns:
     """The columns of a frame."""
-    named = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    headers = frame.columns.tolist()
+    named, headers = not _counts_from_zero(frame.columns), frame.columns.tolist()
     names, notes = distinct_names(headers) if named else (made_up_names(len(headers)), [])
     dtypes = frame.dtypes.tolist()
     plain = [dtype for dtype in dtypes if isinstance(dtype, np.dtype) and dtype.kind in "iuf"]
     commonest = max(dict.fromkeys(plain), key=plain.count, default=None)
     inside = [j for j, dtype in enumerate(dtypes) if commonest is not None and dtype == commonest]
-    if commonest is not None and commonest.kind == "f" and len(frame):
-        # An empty column is held apart, where it will be seen for what it is.
-        gaps = set(np.flatnonzero(frame.iloc[:1].isna().to_numpy()).tolist())
-        inside = [j for j in inside if j not in gaps or frame.iloc[:, j].notna().any()]
     mostly_zero = [j for j, dtype in enumerate(dtypes) if _leaves_out_zeros(dtype)]
     if len(mostly_zero) > len(inside):
         inside = mostly_zero
         block = frame.iloc[:, inside].sparse.to_coo().tocsr()  # type: ignore[attr-defined]
     else:
-        block = (frame if len(inside) == len(names) else frame.iloc[:, inside]).to_numpy(commonest)
+        block = _block(frame, inside, commonest)
+        if block.dtype.kind == "f" and len(block):
+            # An empty column is held apart, where it will be seen for what it is.
+            gaps = np.flatnonzero(np.isnan(block[0])).tolist()
+            if empty := {inside[j] for j in gaps if np.isnan(block[:, j]).all()}:
+                inside = [j for j in inside if j not in empty]
+                block = _block(frame, inside, commonest)
     columns = Columns(
         names,
         block,
@@ -75,6 +76,10 @@ def frame_columns(frame: pd.DataFrame) -> Columns:
     return columns
 
 
+def _block(frame: pd.DataFrame, places: list[int], dtype: Any) -> Any:
+    return (frame if len(places) == frame.shape[1] else frame.iloc[:, places]).to_numpy(dtype)
+
+
 def _leaves_out_zeros(dtype: Any) -> bool:
     is_numbers = isinstance(dtype, pd.SparseDtype) and dtype.kind in NUMERIC_KINDS
     return is_numbers and dtype.fill_value is not pd.NA and bool(dtype.fill_value == 0)
@@ -88,8 +93,14 @@ def _text_column(series: pd.Series[Any]) -> TextColumn:
     return TextColumn(codes, cells.all_tidy(values.tolist()))
 
 
+def _counts_from_zero(index: pd.Index[Any]) -> bool:
+    # pandas is slow to find that words are no numbers.
+    has_words = len(index) > 0 and isinstance(index[0], str)
+    return not has_words and index.equals(pd.RangeIndex(len(index)))
+
+
 def _index_names(index: pd.Index[Any]) -> NDArray[Any] | None:
-    if index.equals(pd.RangeIndex(len(index))):
+    if _counts_from_zero(index):
         return None
     if isinstance(index, pd.MultiIndex):
         return np.array([" ".join(map(str, parts)) for parts in index], dtype=object)

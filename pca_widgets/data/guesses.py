@@ -62,7 +62,7 @@ def reserved_roles(columns: Columns) -> dict[str, str]:
     if not columns.named:
         return {}
     # Among very many names, few lack a last digit; only those need a closer look.
-    names = [*columns.names[:2], *(name for name in columns.names[2:] if not name[-1].isdigit())]
+    names = [*columns.names[:2], *[name for name in columns.names[2:] if not name[-1].isdigit()]]
     claims = {name: role for name in names if (role := _claim(columns, name))}
     return claims | dict.fromkeys(columns.summaries, "summary")
 
@@ -185,8 +185,11 @@ def class_like(values: Any, names: list[str]) -> str | None:
 
     def is_class(j: int) -> bool:
         column = sample[:, j]
-        kinds = np.unique(column[column == column])
-        return 2 <= len(kinds) <= min(_MOST_HINTED_CLASSES, len(column) / 3) and are_whole(kinds)
+        if column[0].item() % 1 > 0:  # Most columns of measurements show it at once.
+            return False
+        kinds = set(column[column == column].tolist())
+        is_few = 2 <= len(kinds) <= min(_MOST_HINTED_CLASSES, len(column) / 3)
+        return is_few and are_whole(np.array(list(kinds)))
 
     for end, neighbour in ((-1, -2), (0, 1)):
         if is_class(end) and not is_class(neighbour):

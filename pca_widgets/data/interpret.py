@@ -23,6 +23,8 @@ def interpreted(raw: Columns) -> Columns:
     if style is None:
         evidence = cells.Evidence()
         for name, column in numeric.items():
+            if not cells.may_have_marks(column.joined):
+                continue
             # A sheet may hold 900 as a number, beside "1,311" as text.
             numbers = (cells.as_text(v) for v in column.values if not isinstance(v, str))
             evidence.add(chain(column.texts, filter(str.isdecimal, numbers)), name)
@@ -42,7 +44,7 @@ def interpreted(raw: Columns) -> Columns:
             dates.add(name)
         loose[name] = column.as_dates() if name in dates else column.as_text()
 
-    read = {name: "".join(column.texts) for name, column in numeric.items() if name not in strays}
+    read = {name: column.joined for name, column in numeric.items() if name not in strays}
     commas = [name for name, text in read.items() if "," in text and style.decimal != ","]
     found = {
         reading.percent_signs_dropped: [name for name, text in read.items() if "%" in text],

@@ -1,6 +1,5 @@
 """A covariance or correlation matrix as people print it, and how to tell one from observations."""
 
-import csv
 import io
 import os
 import re
@@ -12,7 +11,6 @@ import numpy as np
 from pca_widgets.data.files import read_upload
 from pca_widgets.data.inputs import as_table
 from pca_widgets.data.paths import checked_file
-from pca_widgets.data.readers.delimited import first_lines
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.table import Table
 from pca_widgets.errors import DataError
@@ -105,6 +103,10 @@ def _read(path: str | os.PathLike[str]) -> Table:
 
 def _as_printed(path: str | os.PathLike[str]) -> Table | None:
     """A text file less its stars and with its short lines filled up; None if it has neither."""
+    import csv
+
+    from pca_widgets.data.readers.delimited import first_lines
+
     file = checked_file(path)
     try:
         given = [cells for _, cells in first_lines(file.read_bytes(), ReadOptions()) if any(cells)]

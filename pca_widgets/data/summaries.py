@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -121,7 +122,7 @@ class _Search:
     def is_named(self, row: int) -> bool:
         """Whether a row has a summary's name, which is not just a group that others share."""
         name = self.name(row)
-        if not is_summary_name(name):
+        if not (name and is_summary_name(name)):
             return False
         near = range(max(0, row - 100), min(self.n, row + 100))
         is_shared = any(
@@ -158,17 +159,20 @@ class _Search:
         top = next((i for i in edge if rows[i] not in named), 0)
         # A longer block first, so that no summary is counted among the rows that it sums up.
         sizes = [(t, b) for t in {0, 1, top} for b in range(len(edge) + 1) if t + b]
-        for above, below in sorted(sizes, key=sum, reverse=True):
+        sizes = [size for size in sorted(sizes, key=sum, reverse=True) if sum(size) < len(rows) - 1]
+        values = self.values[rows] if found else self.values
+        for (above, below), plain in zip(sizes, _plainly_data(values, sizes), strict=True):
+            if any(rows[place] not in named for place in plain):
+                continue
             block = [*rows[:above], *rows[len(rows) - below :]]
-            data = rows[above : len(rows) - below]
-            if len(data) >= 2 and (held := self._block(block, data, named)):
+            if held := self._block(block, rows[above : len(rows) - below], named):
                 return found | held
         return found
 
     def _block(self, block: list[int], data: NDArray[np.intp], named: set[int]) -> dict[int, str]:
         """The statistic of `data` in each row of `block`; nothing unless all rows hold one."""
         unnamed = [row for row in block if row not in named]
-        if unnamed and (len(data) < 3 or self._is_plainly_data(unnamed, data)):
+        if unnamed and len(data) < 3:
             return {}
         summed, held = _Summed(self.values[data]), {}
         for row in sorted(block, key=lambda row: row in named):
@@ -186,22 +190,12 @@ class _Search:
         is_doubtful &= len(self.name(block[0])) <= 3
         return {} if is_doubtful or (unnamed and set(held.values()) == {"count"}) else held
 
-    def _is_plainly_data(self, rows: list[int], data: NDArray[np.intp]) -> bool:
-        """A quick test on one column, which spares most tables the statistics of all."""
-        column, own = self.values[data, 0], self.values[rows, 0]
-        column = column[column == column]
-        if len(column) < 2:
-            return False
-        count, total = len(column), column.sum()
-        squares = np.square(column - total / count).sum() / np.array([count, count - 1])
-        known = np.array([count, total, total / count, *squares, *np.sqrt(squares)])
-        is_near = np.abs(own[:, None] - known) <= 0.5 + 0.02 * np.abs(known)
-        return not (is_near.any(axis=1) | np.isnan(own)).all()
-
     def _subtotals(self) -> dict[int, str]:
         """Rows inside the table that are named as totals, and sum up the run before or after."""
-        names = {text for one in self.words for text in one.tolist() if isinstance(text, str)}
-        names = set(filter(_IS_TOTAL.fullmatch, names))
+        texts = (text for one in self.words for text in one.tolist() if isinstance(text, str))
+        # Codes such as ENSG0042 are very many, and none of them is a word.
+        words = {text for text in texts if text.isalpha() or not text.isalnum()}
+        names = set(filter(_IS_TOTAL.fullmatch, words))
         if not names:
             return {}
         is_total = np.any([[text in names for text in one.tolist()] for one in self.words], axis=0)
@@ -228,6 +222,32 @@ class _Search:
             if np.allclose(np.nansum(others, axis=1), own, 1e-3) or (is_twin and is_between.all()):
                 return [name]
         return []
+
+
+def _plainly_data(values: Floats, sizes: list[tuple[int, int]]) -> list[list[int]]:
+    """For blocks of so many first and last rows, their innermost rows that sum up nothing.
+
+    One rough test of all blocks spares most tables the statistics of each. A row passes for data
+    only if every statistic that needs no name misses it by more than `_Summed` would allow.
+    """
+    n, (above, below) = len(values), np.array(sizes, np.intp).reshape(-1, 2).T
+    present = values == values
+    filled = np.where(present, values, 0)
+    terms = (present.astype(float), filled, filled * filled)
+    start, stop = min(_MOST_ROWS, n), max(_MOST_ROWS, n - _MOST_ROWS)
+    middle, ends = slice(start, stop), np.concatenate([np.arange(start), np.arange(stop, n)])
+    # Summed from the inside, so that no large total has to cancel.
+    is_data = ((ends >= above[:, None]) & (ends < n - below[:, None])).astype(float)
+    count, total, squares = (term[middle].sum(axis=0) + is_data @ term[ends] for term in terms)
+    spread = squares - total * total / count
+    spread[spread <= 1e-8 * squares] = np.nan  # It has lost its digits, so it rules nothing out.
+    variances = spread / np.array([count, count - 1])
+    known = np.array([count, total, total / count, *variances, *np.sqrt(variances)])
+    places = np.array([above - 1, n - below])
+    room = np.fmin(0.52, 0.51 * known[-1]) + 1e-6 * np.abs(known)
+    misses = np.abs(values.take(places, 0, mode="clip")[:, None] - known) > room
+    is_plain = misses.any(axis=3).all(axis=1) & (np.array([above, below]) > 0)
+    return list(map(list, map(compress, places.T.tolist(), is_plain.T.tolist(), strict=True)))
 
 
 class _Summed:

@@ -4,7 +4,6 @@ import datetime
 import numbers
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -25,7 +24,6 @@ _CODE = re.compile(r"0\d+|\d+[eE]\d+|\d{16,}")
 _MOST_CLASSES = 50
 
 
-@dataclass
 class TextColumn:
     """A column held as its distinct values, so that each is read once.
 
@@ -36,14 +34,25 @@ class TextColumn:
     values : list
     """
 
-    codes: NDArray[Any]
-    values: list[Any]
+    def __init__(self, codes: NDArray[Any], values: list[Any]) -> None:
+        self._coded = codes, values
+
+    @property
+    def codes(self) -> NDArray[Any]:
+        return self._coded[0]
+
+    @property
+    def values(self) -> list[Any]:
+        return self._coded[1]
 
     @classmethod
     def of(cls, column: Sequence[Any]) -> TextColumn:
-        places = {value: j for j, value in enumerate(dict.fromkeys(column))}
-        codes = np.fromiter(map(places.__getitem__, column), np.intp, len(column))
-        return cls(codes, cells.all_tidy(list(places)))
+        distinct = list(dict.fromkeys(column))
+        codes = np.arange(len(column))
+        if len(distinct) < len(column):
+            places = {value: j for j, value in enumerate(distinct)}
+            codes = np.fromiter(map(places.__getitem__, column), np.intp, len(column))
+        return cls(codes, cells.all_tidy(distinct))
 
     def take(self, rows: NDArray[np.intp] | slice) -> TextColumn:
         """Some rows, without the values that only the others had."""
@@ -73,6 +82,11 @@ class TextColumn:
         return [value for value in self.values if isinstance(value, str)]
 
     @cached_property
+    def joined(self) -> str:
+        """All the text in one, to look for a mark in."""
+        return "".join(self.texts)
+
+    @cached_property
     def is_truth(self) -> bool:
         present = (str(v).lower() for v in self.values if not cells.is_missing(str(v)))
         return next(present, None) in _TRUTH and all(text in _TRUTH for text in present)
@@ -84,7 +98,7 @@ class TextColumn:
         step = len(self.values) // _SAMPLE + 1
         numeric, words = {}, {}
         for value, count in zip(self.values[::step], counts[::step].tolist(), strict=True):
-            if isinstance(value, _NUMBER_TYPES) or cells.is_number(str(value)):
+            if cells.is_number(str(value)) or isinstance(value, _NUMBER_TYPES):
                 numeric[value] = count
             elif not cells.is_missing(str(value)):
                 words[value] = count
@@ -175,6 +189,42 @@ class TextColumn:
         return by_row
 
 
+class PlainNumbers(TextColumn):
+    """Cells that are all bare numbers or gaps. Their distinct values are seldom needed."""
+
+    is_numeric = True
+
+    def __init__(self, typed: Sequence[str], style: cells.Style, read: NDArray[Any]) -> None:
+        self._typed, self._style, self._read = typed, style, read
+
+    @cached_property
+    def _coded(self) -> tuple[NDArray[Any], list[Any]]:  # type: ignore[override]
+        return TextColumn.of(self._typed)._coded
+
+    @cached_property
+    def joined(self) -> str:
+        return "".join(self._typed)
+
+    def cell(self, row: int) -> str:
+        return self._typed[row].strip()
+
+    def as_numbers(self, style: cells.Style) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        if style.decimal != self._style.decimal and self._style.decimal in self.joined:
+            return super().as_numbers(style)
+        return self._read, np.empty(0, np.intp)
+
+
+def _plain_numbers(typed: Sequence[str]) -> PlainNumbers | None:
+    if any(cells.is_word(text.strip()) for text in typed[:3]):
+        return None
+    for texts in (typed, ("" if t in cells.MISSING_TEXT else t for t in map(str.strip, typed))):
+        bare = tuple(texts)
+        for style in (cells.POINT, cells.COMMA):
+            if (read := style.read_plain(bare)) is not None:
+                return PlainNumbers(typed, style, read)
+    return None
+
+
 def are_codes(texts: Sequence[str]) -> bool:
     """Whether these are all digits, and some have leading zeros or too many for a number."""
     return all(map(str.isdecimal, texts)) and any(map(_CODE.fullmatch, texts))
@@ -191,6 +241,8 @@ def _is_usual(text: str) -> bool:
 def column_of(values: Sequence[Any]) -> NDArray[Any] | TextColumn:
     """A column of cells: an array if all are numbers already or empty, as in a sheet."""
     kinds = set(map(type, values))
+    if kinds == {str}:
+        return _plain_numbers(values) or TextColumn.of(values)
     if kinds == {float, str} and {value for value in values if type(value) is str} == {""}:
         return np.array([np.nan if value == "" else value for value in values])
     if not kinds or not kinds <= {int, float}:

@@ -8,7 +8,8 @@ _LONGEST_QUOTE = 60
 def quoted(text: object) -> str:
     """A user's name or cell in quotes, on one line, and cut short if it is long."""
     line = " ".join(str(text).split())
-    line = "".join(c if c.isprintable() else "?" for c in line[: _LONGEST_QUOTE + 1])
+    if not line.isprintable():
+        line = "".join(c if c.isprintable() else "?" for c in line[: _LONGEST_QUOTE + 1])
     return f"'{line[:_LONGEST_QUOTE]}...'" if len(line) > _LONGEST_QUOTE else f"'{line}'"
 
 

@@ -372,3 +372,18 @@ def test_floats_survive_any_dialect_exactly(rows, delimiter, decimal, has_header
     lines = [[f"{v:.17e}".replace(".", decimal) for v in row] for row in rows]
     csv.writer(text, delimiter=delimiter).writerows([["a", "b", "c"]] * has_header + lines)
     assert read_upload("any.csv", text.getvalue().encode()).values.tolist() == rows
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        (["-1", "20", "3"], [-1, 20, 3]),
+        (["1", "NA", " 3"], [1, np.nan, 3]),
+        (["1e3", "+.5", ""], [1000, 0.5, np.nan]),
+        (["1,5", "2", "-0,25"], [1.5, 2, -0.25]),
+        (["1", "2", "9" * 25], [1, 2, float("9" * 25)]),
+    ],
+)
+def test_a_column_of_bare_numbers_is_read_at_once_to_the_same_values(read, typed, numbers):
+    table = read("a\tb\n" + "".join(f"{i * i}\t{cell}\n" for i, cell in enumerate(typed, 7)))
+    assert_array_equal(table.values[:, 1], numbers)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from decimal import Decimal
 
 import numpy as np
@@ -203,3 +205,12 @@ def test_new_rows_that_do_not_match():
         match_columns(FRAME[["a"]], as_table(FRAME))
     with pytest.raises(ValueError, match="3 numeric columns, but the fit has 2"):
         match_columns(ROWS, as_table(FRAME))
+
+
+def test_a_fit_of_an_array_loads_no_reader_of_files():
+    code = (
+        "import sys, pca_widgets as pw; pw.fit_pca([[1, 2], [3, 5], [4, 4]]); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    readers = {"chardet", "gzip", "zipfile", "difflib", "pca_widgets.data.summaries"}
+    assert not readers & {*done.stdout.split()}

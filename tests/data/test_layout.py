@@ -248,3 +248,8 @@ def test_a_large_file_of_aligned_columns(read):
     values, text = np.random.default_rng(0).uniform(1, 900, (40_000, 3)).round(3), io.StringIO()
     np.savetxt(text, values, fmt="%9.3f ")
     assert_array_equal(read(text.getvalue()).values, values)
+
+
+def test_a_transposed_table_may_start_with_numbers_that_name_nothing(read):
+    table = read("a,b,c\n1,2,3\n5,1,4\n2,7,1\n9,3,8\n4,4,6\n", transpose=True)
+    assert table.values.tolist()[0] == [1, 5, 2, 9, 4]

@@ -102,7 +102,7 @@ class IterativeFill(Fill):
         for c in range(k):
             inner[:, c] = -np.add.reduceat(at_gaps * at_gaps[:, c, None], starts)
         # Data without noise leaves a row with few cells undecided; the margin picks the least t.
-        inner[:, range(k), range(k)] += 1 + 1e-12
+        inner += np.eye(k) * (1 + 1e-12)
         values[gaps.cells] = self.mean[gaps.columns]
         known = projector(self.mean, self.axes / self.scale[:, None])(values)[gaps.rows[starts]]
         scores = np.linalg.solve(inner, known[..., None])[np.cumsum(is_first) - 1, :, 0]
@@ -128,14 +128,14 @@ def _model(
     if weights is not None:
         rows = rows * np.sqrt(weights)[:, None]
     # Tall rows are too many to center and scale in each round; their p x p products are not.
-    scatter = None if p > n else rows.T @ rows - n * np.outer(mean, mean)
+    scatter = None if p > n else rows.T @ rows - n * mean[:, None] * mean
     squares = np.einsum("ij,ij->j", rows, rows) if scatter is None else scatter.diagonal()
     scale = np.sqrt(np.where(squares > 0, squares / n, 1)) if standardize else np.ones(p)
     if scatter is None:
         rows /= scale
-    gram = rows @ rows.T if scatter is None else scatter / np.outer(scale, scale)
+    gram = rows @ rows.T if scatter is None else scatter / (scale[:, None] * scale)
     values, vectors = descending_eigh(gram)
-    values, vectors = values.clip(0), vectors[:, :k]
+    values, vectors = np.maximum(values, 0), vectors[:, :k]
     # The residual sum of squares over its degrees of freedom, as missMDA scales it.
     noise = n * p / min(p, n - 1) * values[k:].sum() / ((n - 1 - k) * (p - k))
     first = np.where(values[:k] > 1e-14 * values[0], values[:k], np.inf)

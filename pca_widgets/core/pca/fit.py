@@ -106,7 +106,7 @@ def fit_pca(
     )  # fmt: skip
     table = described_table(data, metadata, label, features=features)
     table, column = with_weights(table, weights)
-    result = fit_table(table, replace(options, weights=column))
+    result = fit_table(table, options if column is None else replace(options, weights=column))
     if result.n_samples < table.values.shape[0]:
         *_, note = of_kind(result.table.notes, "rows_dropped")
         advice = "Pass missing='mean' or missing='iterative' to fill them in instead."

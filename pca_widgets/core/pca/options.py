@@ -63,9 +63,9 @@ class FitOptions:
 
     def __post_init__(self) -> None:
         check_count(self.n_components)
-        for option in fields(self):
-            if option.metadata:
-                object.__setattr__(self, option.name, _checked(option, getattr(self, option.name)))
+        for option in _DESCRIBED:
+            if (given := getattr(self, option.name)) is not option.default:
+                object.__setattr__(self, option.name, _checked(option, given))
         if self.log and self.normalize == "snv":
             raise ValueError(
                 "normalize='snv' and log=True cannot be combined: the first makes values negative, "
@@ -99,8 +99,7 @@ class FitOptions:
 
     def changed(self) -> dict[str, Any]:
         """The options that do not have their defaults."""
-        usual = vars(FitOptions())
-        return {name: value for name, value in vars(self).items() if value != usual[name]}
+        return {name: value for name, value in vars(self).items() if value != _USUAL[name]}
 
     def divisors(self, n: int, lost: float = 1) -> tuple[float, float]:
         """The divisors of the scaling and of the covariance, if the mean uses up ``lost`` rows."""
@@ -108,6 +107,7 @@ class FitOptions:
 
 
 OPTION_NAMES = tuple(option.name for option in fields(FitOptions))
+_DESCRIBED = tuple(option for option in fields(FitOptions) if option.metadata)
 SCALING_OPTIONS = ("standardize", "ddof")
 """The options that can change without another pass over the rows."""
 IN_THE_BROWSER = ("n_components", *SCALING_OPTIONS)
@@ -115,7 +115,7 @@ IN_THE_BROWSER = ("n_components", *SCALING_OPTIONS)
 
 
 def is_whole(value: Any) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
 def _checked(option: Field[Any], given: Any) -> Any:
@@ -165,3 +165,6 @@ def check_count(count: Any, most: int | None = None) -> None:
             f"fraction of the variance above 0 and up to 1.0, or one of "
             f"{', '.join(map(repr, RULES))}; got {count!r}."
         )
+
+
+_USUAL = vars(FitOptions())

@@ -77,7 +77,8 @@ class PCAResult(Fields):
             n_components = count_for_rule(self, n_components)
         elif n_components is not None and not is_whole(n_components):
             n_components = count_to_reach(self, n_components)
-        return replace(self, n_components=m if n_components is None else int(n_components))
+        k = m if n_components is None else int(n_components)
+        return self if k == self.n_components else replace(self, n_components=k)
 
     def with_options(self, **changes: Any) -> PCAResult:
         """The fit of the same rows under other options, with the same k.

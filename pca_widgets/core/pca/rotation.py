@@ -141,11 +141,12 @@ def rotate(result: Fields, method: str) -> Rotation:
             f"Only {used.sum():,} of the {len(used):,} kept components have any variance, and the "
             f"others cannot be rotated. Keep fewer, as in with_components({used.sum()})."
         )
-    matrix = _varimax(loadings)
+    matrix, correlations = _varimax(loadings), np.eye(len(used))
     if method == "promax":
         matrix = matrix @ _promax(loadings @ matrix)
-    turned, back = loadings @ matrix, np.linalg.inv(matrix)
-    correlations = back @ back.T if method == "promax" else np.eye(len(matrix))
+        back = np.linalg.inv(matrix)
+        correlations = back @ back.T
+    turned = loadings @ matrix
     variance = np.vecdot(correlations, turned.T @ turned)
     order = np.argsort(-variance, kind="stable")
     arrange = (np.eye(len(order)) * np.where(turned.sum(axis=0) < 0, -1, 1))[:, order]
@@ -166,14 +167,14 @@ def _varimax(loadings: Floats) -> Floats:
     rows = loadings.T * inverse(np.where(lengths > 1e-12 * lengths.max(), lengths, 0))
     k, p = rows.shape
     matrix, reached = np.eye(k), 0.0
-    turned = rows.copy()
+    turned, averaging = rows.copy(), np.full((p, 1), 1 / p)
     for _ in range(_MOST_ROUNDS):
         squares = turned * turned
-        squares -= squares.sum(axis=1, keepdims=True) / p
+        squares -= squares @ averaging
         squares *= turned
         # The orthogonal matrix nearest to the criterion's gradient.
         left, values, right = np.linalg.svd(rows @ squares.T)
-        matrix, before, reached = left @ right, reached, values.sum()
+        matrix, before, reached = left @ right, reached, sum(values.tolist())
         if reached <= before * (1 + 1e-13):
             break
         turned = matrix.T @ rows

@@ -6,8 +6,6 @@ from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice
 
-import chardet
-
 from pca_widgets.data import limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.readers.layout import HEAD_ROWS, Line, find_layout
@@ -53,9 +51,7 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text in UTF-8, with a note if its encoding had to be guessed."""
     if encoding is None and content.isascii() and b"\0" not in content:
         return content, []
-    found = encoding or chardet.detect(
-        content, max_bytes=len(content), include_encodings=_ENCODINGS, prefer_superset=True
-    ).get("encoding")
+    found = encoding or _guessed_encoding(content)
     try:
         text = None if found is None else content.decode(found)
     except (LookupError, UnicodeError) as error:
@@ -71,9 +67,18 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     return text.removeprefix("\ufeff").encode(), [reading.encoding_guessed(found)] * is_guess
 
 
+def _guessed_encoding(content: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(
+        content, max_bytes=len(content), include_encodings=_ENCODINGS, prefer_superset=True
+    ).get("encoding")
+
+
 def _lines(content: bytes, options: ReadOptions) -> Iterator[tuple[int, str]]:
     lines = enumerate(io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline=""), 1)
-    return (line for line in lines if line[0] - 1 not in options.skipped)
+    skipped = options.skipped
+    return (line for line in lines if line[0] - 1 not in skipped) if skipped else lines
 
 
 def _sample(content: bytes, options: ReadOptions) -> list[str]:

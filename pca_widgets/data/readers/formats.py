@@ -1,6 +1,5 @@
 """Which format a file has, told by its first bytes, and its columns in that format."""
 
-import gzip
 import io
 import re
 from typing import IO
@@ -8,10 +7,8 @@ from typing import IO
 from pca_widgets.data import limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.objects import as_columns
-from pca_widgets.data.readers.delimited import read_delimited
 from pca_widgets.data.readers.npy import read_npy
 from pca_widgets.data.readers.options import ReadOptions
-from pca_widgets.data.readers.transpose import transposed
 from pca_widgets.errors import DataError
 
 _PIECE_BYTES = 1 << 24
@@ -31,6 +28,8 @@ _ONLY_FOR = {"sep": ("text",), "skiprows": ("text", "workbook"), "nrows": ("text
 def unpacked(file: IO[bytes]) -> tuple[IO[bytes], str]:
     """The file without any gzip around it, and the name of its format."""
     if _start(file).startswith(b"\x1f\x8b"):
+        import gzip
+
         with gzip.GzipFile(fileobj=file) as stream:
             file = io.BytesIO()
             while file.write(stream.read(_PIECE_BYTES)):
@@ -44,6 +43,8 @@ def read_file(file: IO[bytes], options: ReadOptions) -> Columns:
     file, kind = unpacked(file)
     check_applies(options, kind)
     if kind == "text":
+        from pca_widgets.data.readers.delimited import read_delimited
+
         return read_delimited(_whole(file), options)
     if kind == "workbook":
         from pca_widgets.data.readers.workbook import read_workbook
@@ -72,6 +73,8 @@ def as_asked(columns: Columns, options: ReadOptions) -> Columns:
     columns.style = options.style
     if not options.transpose:
         return columns
+    from pca_widgets.data.readers.transpose import transposed
+
     return transposed(columns, columns.names if columns.named else None)
 
 

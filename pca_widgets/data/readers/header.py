@@ -125,6 +125,8 @@ def without_comment_mark(row: Row) -> list[str]:
 
 def _holds_numbers(rows: Sequence[Row], j: int) -> bool:
     count = sum(cells.is_number(row[j]) for row in rows)
+    if 2 * count >= len(rows):
+        return count > 0
     return count > 0 and count >= sum(cells.is_word(row[j]) for row in rows)
 
 

@@ -66,9 +66,11 @@ class Layout:
         skipped: list[str] = []
         count, gaps, after_gap, is_apart = 0, 0, False, False
         probe, corner = (self.numeric or [0])[0], self.names and self.names[0]
+        width = self.width
         for number, row in lines:
-            is_usual = len(row) == self.width and not (held or after_gap) and row[0] != corner
-            if not (is_usual and (type(cell := row[probe]) is float or str(cell)[:1].isdigit())):
+            is_usual = len(row) == width and not (held or after_gap) and row[0] != corner
+            cell = row[probe] if is_usual else ""
+            if not (type(cell) is float or str(cell).lstrip(" -")[:1].isdigit()):
                 texts = texts_of(row)
                 if not any(texts):
                     gaps, after_gap = gaps + 1, True
@@ -246,7 +248,7 @@ def _first_lines(lines: Iterator[Line]) -> tuple[list[Line], list[Line]]:
 
 
 def texts_of(row: Sequence[Any]) -> list[str]:
-    return list(map(cells.as_text, row))
+    return [cell.strip() if type(cell) is str else cells.as_text(cell) for cell in row]
 
 
 def line_text(row: Sequence[Any]) -> str:

@@ -32,10 +32,10 @@ class Dialect:
     def split(self, lines: Iterable[tuple[int, str]]) -> Iterator[Line]:
         """The cells of each row, with the number of the line on which it starts."""
         rest, separator = iter(lines), self.separator
+        if separator in _CELL:
+            yield from ((number, _split_at_spaces(line, separator)) for number, line in rest)
+            return
         for number, line in rest:
-            if separator in _CELL:
-                yield number, _split_at_spaces(line, separator)
-                continue
             row = line.rstrip("\r\n").split(separator)
             # In a row that is complete without them, lone quotes are ditto marks.
             is_plain = '"' not in line or (
@@ -114,13 +114,11 @@ def _find_separator(lines: list[str]) -> str:
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
-    rows = []
+    rows, dialect = [], Dialect(separator)
     # The sample may end inside quotes, and a wrong separator may well break them.
     for line in lines:
         with suppress(DataError):
-            rows += [
-                [cell.strip() for cell in row] for _, row in Dialect(separator).split([(0, line)])
-            ]
+            rows += [list(map(str.strip, row)) for _, row in dialect.split([(0, line)])]
     return [row for row in rows if any(row)]
 
 
@@ -128,7 +126,11 @@ def _digits_in_numbers(rows: list[list[str]]) -> float:
     """The share of the digits in the first cells of each row that belong to a whole number cell."""
     texts = [text for row in rows[-_ROWS_SEEN:] if len(row) > 1 for text in row[:COLUMNS_SEEN]]
     numbers, everything = "".join(filter(cells.is_number, texts)), "".join(texts)
-    return sum(map(str.isdigit, numbers)) / max(1, sum(map(str.isdigit, everything)))
+    return _count_digits(numbers) / max(1, _count_digits(everything))
+
+
+def _count_digits(text: str) -> int:
+    return sum(text.count(character) for character in set(text) if character.isdigit())
 
 
 def _runs_together(rows: list[list[str]]) -> bool:

@@ -90,7 +90,7 @@ def _names_variables(read: Columns, filled: list[str]) -> bool:
     # Wavelengths and years rise or fall all the way, under a name unlike the samples' names.
     steps = np.sign(np.diff(read.column(first).astype(float)))
     is_sample = re.sub(r"\d", "", first) == re.sub(r"\d", "", filled[1])
-    return not is_sample and len(steps) >= 4 and abs(steps.sum()) == len(steps)
+    return not is_sample and len(steps) >= 4 and bool(abs(steps.sum()) == len(steps))
 
 
 def _cells(raw: Columns, name: str) -> list[Any]:

@@ -56,20 +56,24 @@ def first_lines(content: bytes, options: ReadOptions) -> Iterator[Line]:
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[calamine.CalamineWorkbook]:
-    size = len(content)
-    if content.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if _MAIN_PARTS.isdisjoint(archive.namelist()):
-                raise DataError("It is an archive but no workbook. Unpack it, or save it as CSV.")
-            size = sum(member.file_size for member in archive.infolist())
-    limits.check_bytes(size, "Its unpacked content", limits.MAX_WORKBOOK_BYTES)
     try:
+        limits.check_bytes(_size(content), "Its unpacked content", limits.MAX_WORKBOOK_BYTES)
         with calamine.load_workbook(io.BytesIO(content)) as book:
             yield book
     except calamine.PasswordError:
         raise DataError("It is protected by a password. Save a copy without one.") from None
-    except calamine.CalamineError as error:
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(error) from error
+
+
+def _size(content: bytes) -> int:
+    """The bytes of a workbook once it is unpacked."""
+    if not content.startswith(b"PK"):
+        return len(content)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if _MAIN_PARTS.isdisjoint(archive.namelist()):
+            raise DataError("It is an archive but no workbook. Unpack it, or save it as CSV.")
+        return sum(member.file_size for member in archive.infolist())
 
 
 def _visible(book: calamine.CalamineWorkbook) -> list[str]:

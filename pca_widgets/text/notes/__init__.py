@@ -4,7 +4,6 @@ Each kind of note is worded by one function in this folder. Code that needs to k
 reads a note's ``kind`` and ``parameters``, never its words.
 """
 
-import inspect
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -33,11 +32,13 @@ class Note(str):
 
 
 def _making_notes[**P](words: Callable[P, str], shareable: bool) -> Callable[P, Note]:
+    names = words.__code__.co_varnames[: words.__code__.co_argcount]
+
     @wraps(words)
     def make(*args: P.args, **kwargs: P.kwargs) -> Note:
         note = Note(words(*args, **kwargs))
         note.kind, note.shareable = words.__name__, shareable
-        note.parameters = dict(inspect.signature(words).bind(*args, **kwargs).arguments)
+        note.parameters = dict(zip(names, args, strict=False), **kwargs)
         return note
 
     return make

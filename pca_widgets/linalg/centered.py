@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from pca_widgets.linalg.arrays import is_sparse
-from pca_widgets.linalg.blocks import order_of, shifted
+from pca_widgets.linalg.blocks import floats, order_of, shifted
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.linalg.moments import Moments
 from pca_widgets.linalg.rows import RowSource
@@ -81,19 +82,20 @@ class _Lines:
             return _Lines(part.T.tocsr() if by_column else part, origin, by_column, run.start)
         return _Lines(part.T if by_column else part, origin, by_column, run.start)
 
-    def tiles(self, step: int) -> Iterator[tuple[slice, Any]]:
-        """Runs of ``step`` lines in float64, each with its place in the data."""
+    def tiles(self, step: int, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice, Any]]:
+        """Runs of ``step`` lines in this type, each with its place in the data."""
         count, moved = self.values.shape[0], self.origin.any()
         # One buffer serves every copy, as fresh memory of this size would cost more than the copy.
-        buffer = np.empty_like(self.values[:step], dtype=np.float64, subok=False)
+        buffer = np.empty_like(self.values[:step], dtype=dtype, subok=False)
+        origin = self.origin.astype(dtype)
         for first in range(0, count, step):
             tile = self.values[first : first + step]
             place = slice(self.start + first, self.start + first + len(tile))
-            if moved or tile.dtype != np.float64:
+            if moved or tile.dtype != dtype:
                 buffer[: len(tile)] = tile
                 tile = buffer[: len(tile)]
             if moved:
-                tile -= self.origin[place, None] if self.are_columns else self.origin
+                tile -= origin[place, None] if self.are_columns else origin
             yield place, np.asarray(tile)
 
     @cached_property
@@ -101,17 +103,20 @@ class _Lines:
         return self.values.T
 
     def gram_product(self, vectors: Floats, change: Callable[[Floats, slice], None]) -> Floats:
-        """``(lines @ vectors.T).T @ lines``, with ``change`` made to the product in between."""
+        """``(lines @ vectors.T).T @ lines``, with ``change`` made to the product in between.
+
+        It is computed in the type of ``vectors``.
+        """
         if is_sparse(self.values):
             # SciPy multiplies one vector four times as fast as two.
             between = np.array([self.values @ vector for vector in vectors])
             change(between.T, slice(self.start, self.start + between.shape[1]))
             return np.array([self._turned @ row for row in between])
-        images, columns = np.zeros(vectors.shape), np.ascontiguousarray(vectors.T)
+        images, columns = np.zeros(vectors.shape, vectors.dtype), np.ascontiguousarray(vectors.T)
         step = SMALL_PRODUCT // (max(len(vectors), 8) * self.values.shape[1])
         # With fewer lines than this, adding up the images would cost more than making them.
-        step = step if step >= max(8, len(vectors) / 2) else 4 * max(8, len(vectors))
-        for place, tile in self.tiles(step):
+        step = step if step >= max(12, len(vectors)) else 128
+        for place, tile in self.tiles(step, vectors.dtype):
             # Unlike @, dot lets other threads run even when its result is small.
             between = np.dot(tile, columns)
             change(between, place)
@@ -132,6 +137,8 @@ class CenteredRows:
         self._weights = moments.varying / scale
         self._squared_weights = self._weights**2
         self._origin = _origin(moments) * moments.varying
+        if source.values.dtype == np.float32:  # So that it comes off alike in either type.
+            self._origin = floats(self._origin.astype(np.float32))
         #: What is left of the mean, which is small enough to take off after a product.
         self._offset = moments.mean - self._origin
 
@@ -142,15 +149,15 @@ class CenteredRows:
         part = partial(_Lines.of, self.source.values, self._origin, self.by_column)
         return [part(slice(start, stop)) for start, stop in pairwise(edges)]
 
-    def times(self, vectors: Floats) -> Floats:
-        """``vectors`` (b, size) times ZᵀZ or ZZᵀ."""
+    def times(self, vectors: Floats, dtype: DTypeLike = np.float64) -> Floats:
+        """``vectors`` (b, size) times ZᵀZ or ZZᵀ, computed in this type."""
         if self.by_column:
             # Centering the vectors before and after is the same as centering every column.
             centered = vectors - vectors.mean(axis=1, keepdims=True)
-            work = partial(_by_columns, centered, self._squared_weights)
-            images: Floats = reduce(np.add, thread_map(work, self._parts))
+            work = partial(_by_columns, centered.astype(dtype, copy=False), self._squared_weights)
+            images = floats(reduce(np.add, thread_map(work, self._parts)))
             return images - images.mean(axis=1, keepdims=True)
-        work = partial(_by_rows, vectors * self._weights, self._offset)
+        work = partial(_by_rows, (vectors * self._weights).astype(dtype, copy=False), self._offset)
         if self.source.lazy:
             images = self.source.total(partial(_on_block, work, self._origin))
         else:
@@ -162,9 +169,12 @@ class CenteredRows:
 
         def one(lines: _Lines) -> Floats:
             gram = np.zeros((self.size, self.size))
-            for place, tile in lines.tiles(max(1024, self.size)):
-                tile = tile - self._offset[place, None]
-                tile *= self._weights[place, None]
+            step = max(1024, self.size)
+            buffer = np.empty_like(lines.values[:step], dtype=np.float64, subok=False)
+            for place, tile in lines.tiles(step):
+                tile = np.subtract(tile, self._offset[place, None], out=buffer[: len(tile)])
+                if ((weights := self._weights[place, None]) != 1).any():
+                    tile *= weights
                 gram += tile.T @ tile
             return gram
 
@@ -197,11 +207,11 @@ def _on_block(work: partial[Floats], origin: Floats, block: Any) -> Floats:
 
 
 def _by_rows(vectors: Floats, offset: Floats, lines: _Lines) -> Floats:
-    of_mean, sums = vectors @ offset, np.zeros(len(vectors))
+    of_mean, sums = (vectors @ offset).astype(vectors.dtype), np.zeros(len(vectors))
 
     def center(scores: Floats, _: slice) -> None:
         scores -= of_mean
-        sums[:] += np.dot(np.ones(len(scores)), scores)
+        sums[:] += np.dot(np.ones(len(scores), scores.dtype), scores)
 
     return lines.gram_product(vectors, center) - sums[:, None] * offset
 

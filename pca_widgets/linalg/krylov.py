@@ -22,6 +22,8 @@ TIED = 1e-4
 """Eigenvalues within this share of each other have no axes of their own to be exact about."""
 ONE_ROUND = 1e-5
 """Eigenvalues below this share of the largest are found in a later round, at their own scale."""
+SPARE = 4
+"""The pairs past the wanted ones that a later search needs, to tell the last from the next."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Products:
     cost: float
     #: Below this share of the largest, an eigenvalue is only the rounding of the products.
     zero_below: float = 1e-23
+    #: How exact a product is, as a share of the largest eigenvalue.
+    rounding: float = 1e-14
+    #: The largest error of an eigenvector, in radians.
+    angle: float = ANGLE
 
 
 def leading_pairs(matrix: Products, count: int, budget: float = np.inf) -> Pairs | None:
@@ -48,12 +54,8 @@ def leading_pairs(matrix: Products, count: int, budget: float = np.inf) -> Pairs
     """
     values, vectors = np.empty(0), np.empty((0, matrix.size))
     while (wanted := count - len(values)) > 0:
-        search = _Search(matrix, vectors, values[0] if len(values) else 0.0)
-        found = search.run(wanted, matrix.block, budget)
-        # A block finds no more copies of an eigenvalue than it has rows, so there may be others.
-        if found is not None and _most_copies(found[0], wanted) >= matrix.block:
-            found = search.run(wanted, wanted, np.inf)
-        if found is None:
+        search = Search(matrix, vectors, values[0] if len(values) else 0.0)
+        if (found := search.find(wanted, budget)) is None:
             return None
         new_values, new_vectors = found
         if not len(new_values):
@@ -65,9 +67,18 @@ def leading_pairs(matrix: Products, count: int, budget: float = np.inf) -> Pairs
     return values * matrix.trace, vectors
 
 
-def _most_copies(values: Floats, wanted: int) -> int:
+def gaps(values: Floats, count: int) -> Floats:
+    """From each of the first ``count`` values to the nearest other, given one value more.
+
+    A vector is off by at most its residual over its gap.
+    """
+    steps = -np.diff(values[: count + 1], prepend=np.inf)
+    return np.asarray(np.maximum(np.minimum(steps[:-1], steps[1:]), TIED * values[:count]))
+
+
+def _most_copies(values: Floats, wanted: int, rounding: float) -> int:
     """The longest run of equal eigenvalues, apart from one that reaches the last one wanted."""
-    ends = np.flatnonzero(values[1:] < values[:-1] * (1 - 1e-8)) + 1
+    ends = np.flatnonzero(values[1:] < values[:-1] * (1 - 1e-8) - rounding * values[:1]) + 1
     ends = ends if len(values) == wanted else np.append(ends, len(values))
     return int(np.diff(ends, prepend=0).max(initial=0))
 
@@ -81,14 +92,15 @@ def _polished(images: Floats, known: Floats) -> Floats:
     return images
 
 
-class _Search:
+class Search:
     """One round: the largest eigenvalues at right angles to the rows of ``known``."""
 
     def __init__(self, matrix: Products, known: Floats, largest: float) -> None:
         self.matrix, self.known, self.largest = matrix, known, largest
         self.random = np.random.default_rng(0)
-        #: How exact a product is taken to be, as a share of the largest eigenvalue.
-        self.rounding = 1e-14
+        self.rounding = matrix.rounding
+        #: The last run's best guess at its pairs and at `SPARE` more.
+        self.guess: Pairs = np.empty(0), known[:0]
 
     def times(self, rows: Floats) -> Floats:
         step = self.matrix.block
@@ -102,14 +114,28 @@ class _Search:
             rows -= rows @ self.known.T @ self.known
         return rows
 
-    def run(self, wanted: int, block: int, budget: float) -> Pairs | None:
+    def find(self, wanted: int, budget: float) -> Pairs | None:
         """Up to ``wanted`` pairs: those that this round can resolve."""
-        size = self.matrix.size
+        found = self.run(wanted, self._random_rows(block := self.matrix.block), budget)
+        # A block finds no more copies of an eigenvalue than it has rows, so there may be others.
+        if found is not None and _most_copies(found[0], wanted, self.rounding) >= block:
+            return self.run(wanted, self._random_rows(wanted), np.inf)
+        return found
+
+    def _random_rows(self, count: int) -> Floats:
+        """Orthonormal rows, or only zeros for a matrix that is too small for a search."""
+        rows = np.zeros((count, self.matrix.size))
+        fits = 2 * count < self.matrix.size - len(self.known)
+        return self._orthonormal(rows, rows[:0], 1) if fits else rows
+
+    def run(self, wanted: int, start: Floats, budget: float) -> Pairs | None:
+        """As `find`, from the orthonormal rows of ``start`` and in blocks of that many."""
+        block, size = start.shape
         room = 2 * wanted + max(10 * block, 48)
         if room + 2 * block >= size - len(self.known):
             return self._directly(wanted)
         basis, small = np.empty((room + block, size)), np.zeros((room, room))
-        basis[:block] = self._orthonormal(np.zeros((block, size)), basis[:0], 1)
+        basis[:block] = start
         used, unchecked, spent = 0, 0.0, 0.0
         last: Progress | None = None
         restarts: list[float] = []
@@ -133,7 +159,7 @@ class _Search:
             count = self._resolved(values, wanted)
             excess = (residuals[:count] / self._allowed(values, count, wanted)).max(initial=0)
             if excess <= 1:
-                return values[:count], turn[:, :count].T @ basis[:used]
+                return self._answer(count, values, turn, basis[:used])
             if last is not None:
                 # Even a flat spectrum is done after about so many products.
                 most = cost * (30 + 10 * wanted / block)
@@ -155,8 +181,11 @@ class _Search:
         basis = np.linalg.qr(self.known.T, mode="complete")[0].T[len(self.known) :]
         basis = self._outside_known(np.ascontiguousarray(basis))
         values, turn = descending_eigh(self.times(basis) @ basis.T)
-        count = self._resolved(values, wanted)
-        return values[:count], turn[:, :count].T @ basis
+        return self._answer(self._resolved(values, wanted), values, turn, basis)
+
+    def _answer(self, count: int, values: Floats, turn: Floats, basis: Floats) -> Pairs:
+        self.guess = values[: count + SPARE], turn[:, : count + SPARE].T @ basis
+        return values[:count], self.guess[1][:count]
 
     def _resolved(self, values: Floats, wanted: int) -> int:
         least = max(ONE_ROUND * values[0], self.matrix.zero_below * self.largest)
@@ -166,14 +195,10 @@ class _Search:
         """The residual at which each of the first ``count`` pairs is done."""
         # After the first round, the known vectors leave rounding of their own in each product.
         rounding = self.rounding * max(values[0], np.sqrt(abs(values[0]) * self.largest) / 10)
-        if (
-            count < wanted
-        ):  # The next round looks for far smaller ones, which any error here would hide.
+        # The next round looks for far smaller ones, which any error here would hide.
+        if count < wanted:
             return np.full(count, rounding)
-        # A vector is off by at most its residual over the gap to the nearest other eigenvalue.
-        steps = -np.diff(values[: count + 1], prepend=np.inf)
-        gaps = np.maximum(np.minimum(steps[:-1], steps[1:]), TIED * values[:count])
-        return np.asarray(np.maximum(ANGLE * gaps, rounding))
+        return np.maximum(self.matrix.angle * gaps(values, count), rounding)
 
     def _orthonormal(self, rows: Floats, basis: Floats, scale: float) -> Floats:
         """Orthonormal rows at right angles to ``basis`` that span ``rows``, which nearly are.

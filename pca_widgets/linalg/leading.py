@@ -13,6 +13,7 @@ from pca_widgets.linalg.krylov import Pairs, Products, leading_pairs
 from pca_widgets.linalg.memory import MAX_SHORTER_SIDE
 from pca_widgets.linalg.moments import Moments
 from pca_widgets.linalg.progress import progress
+from pca_widgets.linalg.refined import refined_pairs
 from pca_widgets.linalg.rows import RowSource
 from pca_widgets.linalg.threads import shared_threads
 from pca_widgets.linalg.wide import wide_axes
@@ -52,7 +53,10 @@ def leading_axes(source: RowSource, moments: Moments, scale: Floats, count: int)
         with progress(None, "Fitting") as step, shared_threads():
             times = partial(_counted, rows.times, step)
             matrix = Products(times, rows.size, terms.sum(), block, cost)
-            return leading_pairs(matrix, count, budget)
+            if not _suits_float32(source, moments):
+                return leading_pairs(matrix, count, budget)
+            rough = partial(_counted, partial(rows.times, dtype=np.float32), step)
+            return refined_pairs(matrix, rough, count, budget)
 
     found = None
     if moments.scatter is None and not wants_gram(source, count):
@@ -77,6 +81,14 @@ def leading_axes(source: RowSource, moments: Moments, scale: Floats, count: int)
     order = np.argsort(-squares, kind="stable")
     orient(vectors)
     return squares[order], vectors[order]
+
+
+def _suits_float32(source: RowSource, moments: Moments) -> bool:
+    """Whether the rows are an array of float32, which can also hold their sums of squares."""
+    if not (isinstance(source.values, np.ndarray) and source.values.dtype == np.float32):
+        return False
+    sizes = (moments.std(moments.count) + np.abs(moments.mean))[moments.varying]
+    return bool(sizes.min() > 1e-9 and sizes.max() < 1e9)
 
 
 def _counted(times: Callable[[Floats], Floats], step: Callable[[], object], rows: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.linalg.arrays import is_sparse
-from pca_widgets.linalg.blocks import Shifter, floats, is_squat, is_thin, order_of, shifted
+from pca_widgets.linalg.blocks import Shifter, floats, is_thin, order_of, shifted
 from pca_widgets.linalg.byte_products import EXACT_ROWS, MIDDLE, byte_products, holds_bytes
 from pca_widgets.linalg.eigen import Floats
 
@@ -63,7 +63,7 @@ def summarize(rows: Any, blocks: Blocks) -> Summary:
         if is_thin(rows):
             return _summarize_sparse(rows, blocks)
         origin = _near_mean(rows)
-        if is_squat(n, p) and rows.dtype == np.float64 and _is_near_zero(rows, origin):
+        if _is_near_zero(rows, origin):
             return summarize_shifted(np.zeros(p), map(floats, blocks()))
         if is_sparse(rows) or n > MOST_EXACT_ROWS:
             return summarize_shifted(origin, map(Shifter(origin), blocks()))
@@ -108,9 +108,9 @@ def _near_mean(rows: Any) -> Floats:
 
 
 def _is_near_zero(rows: Any, mean: Floats) -> bool:
-    """Whether the rows lie so well around zero that a shift would not save a digit."""
+    """Whether the rows lie so well around zero that a shift would save two digits at most."""
     sample = floats(rows[:: max(1, rows.shape[0] // 64)])
-    return bool((np.abs(mean) <= 2 * np.abs(sample - mean).mean(axis=0)).all() and sample.min() < 0)
+    return bool((np.abs(mean) <= 8 * np.abs(sample - mean).mean(axis=0)).all() and sample.min() < 0)
 
 
 def _margin(rows: NDArray[Any]) -> NDArray[np.bool_]:

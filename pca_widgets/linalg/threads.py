@@ -86,9 +86,13 @@ def thread_each[Item, Out](
 
     Long work that has a description shows a progress bar.
     """
-    with ExitStack() as stack:
-        step = stack.enter_context(progress(len(items) if description else 0, description))
-        run = stack.enter_context(shared_threads(len(items))) if len(items) > 1 else map
+    if len(items) == 1:
+        receive(function(items[0]))
+        return
+    with (
+        progress(len(items) if description else 0, description) as step,
+        shared_threads(len(items)) as run,
+    ):
         for result in run(function, items):
             receive(result)
             step()

@@ -86,6 +86,44 @@ def test_narrow_types_are_fitted_in_float64(dtype):
     check(pw.fit_pca(values, n_components=12), values)
 
 
+def far_out(values):
+    return values + np.resize([0, 90, 1e5], values.shape[1])
+
+
+def with_giants(values):
+    return values * np.where(np.arange(values.shape[1]) < 2, 1e4, 1)
+
+
+HARD_IN_FLOAT32 = {
+    "far from the origin": lambda *shape: far_out(decaying(*shape)),
+    "unlike columns": lambda *shape: with_giants(decaying(*shape)),
+    "flat": lambda *shape: np.random.default_rng(0).normal(size=shape),
+    "steep": lambda *shape: with_spectrum(0.62 ** np.arange(60), *shape),
+    "close pairs": lambda *shape: (
+        with_spectrum(np.repeat(0.8 ** np.arange(30), 2), *shape) * np.linspace(1, 1.2, shape[1])
+    ),
+    "counts": lambda *shape: np.round(np.exp(decaying(*shape) / 4)),
+    "huge": lambda *shape: decaying(*shape) * 1e25,
+    "tiny": lambda *shape: decaying(*shape) * 1e-25,
+}
+
+
+@pytest.mark.parametrize("kind", HARD_IN_FLOAT32)
+@pytest.mark.parametrize(
+    ("shape", "order", "standardize"),
+    [((N, P), "C", False), ((N, P), "F", True), ((300, 1800), "F", False)],
+)
+def test_float32_gives_the_answer_of_float64(kind, shape, order, standardize):
+    values = HARD_IN_FLOAT32[kind](*shape).astype(np.float32, order=order)
+    result = pw.fit_pca(values, n_components=11, standardize=standardize)
+    check(result, values, standardize=standardize, rtol=1e-8)
+
+
+def test_every_copy_of_a_tied_eigenvalue_is_found_in_float32():
+    values = with_spectrum([20, *[10] * 10, *np.linspace(9, 1, 200)]).astype(np.float32)
+    check(pw.fit_pca(values, n_components=12), values, axes=False, rtol=1e-8)
+
+
 @pytest.mark.parametrize("shape", [(N, P), (400, 1400)])
 def test_a_flat_spectrum(shape):
     values = np.random.default_rng(0).normal(size=shape)

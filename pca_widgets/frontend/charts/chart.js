@@ -24,22 +24,31 @@ function blank(canvas, theme, [width, height, ratio]) {
 
 /**
  * Makes the function that begins a chart with its axes and lowest lines. These are slow to draw and
- * seldom follow a slider, so their picture is kept.
+ * seldom follow a slider, so their picture is kept once it is wanted a second time.
  * @param {App} app
  */
 function backdrop(app) {
   const [kept, changed] = [h("canvas"), watcher()];
-  /** @type {Frame} */
-  let frame;
+  /** The frame in `kept`, while that is up to date. @type {Frame | null} */
+  let frame = null;
   /** @param {HTMLCanvasElement} canvas @param {Chart} spec @param {Mark[]} lines @param {Pair[]} limits @param {Size} size @param {number} foot the pixels kept free below @returns {Pen} */
   return (canvas, spec, lines, limits, size, foot) => {
     const [{ theme }, ratio] = [app, size[2]];
     const looks = [spec.x, spec.y].flatMap(({ label, scale, names }) => [label, scale, names]);
-    if (changed(theme, ...size, foot, ...looks, spec.equal, ...limits.flat(), ...lines)) {
-      const ctx = blank(kept, theme, size);
-      frame = drawAxes(ctx, theme, spec, limits, [size[0], size[1] - foot]);
+    /** @param {HTMLCanvasElement} onto */
+    function draw(onto) {
+      const ctx = blank(onto, theme, size);
+      ctx.save();
+      const frame = drawAxes(ctx, theme, spec, limits, [size[0], size[1] - foot]);
+      ctx.restore();
       drawMarks({ ctx, frame, theme, app }, lines);
+      return { ctx, frame, theme, app, key: [], taken: [] };
     }
+    if (changed(theme, ...size, foot, ...looks, spec.equal, ...limits.flat(), ...lines)) {
+      frame = null;
+      return draw(canvas);
+    }
+    frame ??= draw(kept).frame;
     const ctx = blank(canvas, theme, size);
     ctx.drawImage(kept, 0, 0, kept.width / ratio, kept.height / ratio);
     return { ctx, frame, theme, app, key: [], taken: [] };
@@ -101,6 +110,8 @@ export function chart(app, interactive = true) {
     if (!width || !height || !(foot || stale(spec, app.theme, width, height, ratio, ...marked)))
       return;
 
+    // On whole pixels, or the browser would have to stretch the picture, and blur it.
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
     const limits = zoomed ?? [ordered(spec.x.limits), ordered(spec.y.limits)];
     const marks = drawable(spec);
     const lines = [...marks, null].findIndex((mark) => mark?.kind !== "Line");

@@ -4,8 +4,9 @@ import { shorten } from "../runtime/names.js";
 import { affine, among } from "../runtime/tensor.js";
 import { channels, paint, pixel } from "../runtime/theme.js";
 import { halo } from "./labels.js";
+import { sheet } from "./sheet.js";
 import { drawCount, drawStack, ROOM, spots, stacksOf } from "./stacks.js";
-import { stamp, stamper } from "./stamps.js";
+import { drawStamps, stamp } from "./stamps.js";
 
 const MOST_PATHS = 400;
 const MOST_SHAPES = 5000;
@@ -151,41 +152,63 @@ function levelsOf({ depth }) {
 /** How much larger and stronger a point is at a level of depth. @param {number} level */
 const nearness = (level) => 1 + 0.35 * ((2 * level) / (LEVELS - 1) - 1);
 
-/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask @param {number} radius @param {Map<number, unknown>} stacks whose points are left out */
-function drawShapes({ ctx, frame, app, opacity = 1 }, mark, colors, mask, radius, stacks) {
-  const { x, y, kx, bx, ky, by } = located(frame, mark);
-  const [codes, shown] = [mark.coloring?.codes.data, visible(mark.coloring, app)];
+/** All that a sheet of points depends on. @param {Pen} pen @param {Points} mark @param {Uint8Array | null} mask */
+function inputsOf({ frame: { left, top, x, y }, theme, app }, mark, mask) {
+  const place = [left, top, x.slope, x.offset, y.slope, y.offset];
+  return [mark, mask, theme, visible(mark.coloring, app).join(), ...place];
+}
+
+/**
+ * The points that are drawn, in layers from the lowest: for each level of depth the unselected, and
+ * then for each the selected.
+ * @param {Points} mark @param {Uint8Array} shown @param {Uint8Array | null} mask
+ * @param {Map<number, unknown>} stacks whose points are left out
+ */
+function layersOf(mark, shown, mask, stacks) {
+  const [count, codes] = [affine(mark.x)[0].length, mark.coloring?.codes.data];
   const [levels, firsts] = [levelsOf(mark), stacks.size ? spots(mark)?.firsts : null];
-  const order = codes ? mixed(x.length) : [...Array(x.length).keys()];
-  const sheet = x.length > MOST_PATHS ? stamper(ctx, frame) : null;
-  for (const chosen of mask ? [0, 1] : [1]) {
-    const alpha = !chosen ? 0.16 : mask || x.length < 30 ? 1 : 0.78;
-    for (let level = 0; level < (levels ? LEVELS : 1); level++) {
-      const near = levels ? nearness(level) : 1;
-      const strength = Math.min(1, alpha * near) * opacity;
-      /** @type {import("./stamps.js").Stamp[]} */
-      const stamps = [];
-      ctx.globalAlpha = strength;
-      for (const i of order) {
-        const code = codes ? codes[i] : 0;
-        if (!shown[code] || (mask && mask[i] !== chosen) || (levels && levels[i] !== level))
-          continue;
-        if (firsts && stacks.has(firsts[i])) continue;
-        const px = kx * x[i] + bx;
-        const py = ky * y[i] + by;
-        const form = shapeOf(mark, i);
-        const size = radius * near * sizeOf(mark, i);
-        if (!sheet) drawSymbol(ctx, mark, colors[code], form, px, py, size);
-        else {
-          const kind = form + 16 * (mark.looks?.sizes?.codes.data[i] ?? 0);
-          stamps[kind] ??= stampOf(mark, form, size, sheet.ratio);
-          sheet.put(stamps[kind], channels(colors[code]), strength, px, py);
+  const [order, depth] = [codes && mixed(count), levels ? LEVELS : 1];
+  const layers = Array.from({ length: 2 * depth }, (_, place) => {
+    const alpha = place < depth ? 0.16 : mask || count < 30 ? 1 : 0.78;
+    const near = levels ? nearness(place % depth) : 1;
+    return { near, alpha: Math.min(1, alpha * near), points: /** @type {number[]} */ ([]) };
+  });
+  for (let turn = 0; turn < count; turn++) {
+    const i = order ? order[turn] : turn;
+    if (!shown[codes ? codes[i] : 0] || (firsts && stacks.has(firsts[i]))) continue;
+    layers[(mask ? mask[i] : 1) * depth + (levels ? levels[i] : 0)].points.push(i);
+  }
+  return layers;
+}
+
+/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask @param {number} radius @param {Map<number, unknown>} stacks whose points are left out */
+function drawShapes(pen, mark, colors, mask, radius, stacks) {
+  const { ctx, frame, app, opacity = 1 } = pen;
+  const { x, y, kx, bx, ky, by } = located(frame, mark);
+  const [codes, sizes] = [mark.coloring?.codes.data, mark.looks?.sizes?.codes.data];
+  const layers = () => layersOf(mark, visible(mark.coloring, app), mask, stacks);
+  if (x.length > MOST_PATHS) {
+    return drawStamps(ctx, frame, inputsOf(pen, mark, mask), (put, ratio) => {
+      for (const { near, alpha, points } of layers()) {
+        const inks = colors.map((color) => pixel(channels(color), 255 * alpha * opacity));
+        /** @type {import("./stamps.js").Stamp[]} */
+        const stamps = [];
+        for (const i of points) {
+          const form = shapeOf(mark, i);
+          const kind = form + 16 * (sizes ? sizes[i] : 0);
+          stamps[kind] ??= stampOf(mark, form, radius * near * sizeOf(mark, i), ratio);
+          put(stamps[kind], inks[codes ? codes[i] : 0], kx * x[i] + bx, ky * y[i] + by);
         }
       }
+    });
+  }
+  for (const { near, alpha, points } of layers()) {
+    ctx.globalAlpha = alpha * opacity;
+    for (const i of points) {
+      const [color, size] = [colors[codes ? codes[i] : 0], radius * near * sizeOf(mark, i)];
+      drawSymbol(ctx, mark, color, shapeOf(mark, i), kx * x[i] + bx, ky * y[i] + by, size);
     }
   }
-  ctx.globalAlpha = 1;
-  sheet?.finish();
 }
 
 /** @param {Points} mark @param {number} code @param {number} size @param {number} ratio */
@@ -196,16 +219,8 @@ function stampOf(mark, code, size, ratio) {
   );
 }
 
-const layer = new OffscreenCanvas(1, 1);
-let image = new ImageData(1, 1);
-
-/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
-function drawPixels({ ctx, frame, app }, mark, colors, mask) {
-  const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
-  if (image.width !== width || image.height !== height) {
-    image = new ImageData(width, height);
-    [layer.width, layer.height] = [width, height];
-  }
+/** Plots every point on a sheet that is `width` wide. @param {Int32Array} pixels @param {number} width @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask @param {boolean} wide */
+function plotAll(pixels, width, { frame, app }, mark, colors, mask, wide) {
   const shown = visible(mark.coloring, app);
   // In depth, each level has inks of its own.
   const levels = levelsOf(mark);
@@ -221,24 +236,35 @@ function drawPixels({ ctx, frame, app }, mark, colors, mask) {
     );
   const at = located(frame, mark);
   const shifted = { ...at, bx: at.bx - frame.left, by: at.by - frame.top };
-  const pixels = new Int32Array(image.data.buffer).fill(0);
   const codes = /** @type {Uint8Array | undefined} */ (mark.coloring?.codes.data);
   const shades = levels ? new Uint16Array(levels) : codes;
   if (levels && shades) {
     for (let i = 0; i < levels.length; i++)
       shades[i] = levels[i] * colors.length + (codes ? codes[i] : 0);
   }
-  const count = mask ? app.store.get("selection").length : at.x.length;
-  const [strong, weak, wide] = [inks(215), inks(36), count <= 150_000];
+  const [strong, weak] = [inks(215), inks(36)];
   const run = Math.ceil(at.x.length / RUNS);
   for (const turn of mixed(RUNS)) {
     const stop = Math.min(at.x.length, (turn + 1) * run);
     plot(pixels, width, shifted, turn * run, stop, shades, strong, weak, mask, wide);
   }
+}
+
+const plotted = sheet();
+
+/** @param {Pen} pen @param {Points} mark @param {string[]} colors @param {Uint8Array | null} mask */
+function drawPixels(pen, mark, colors, mask) {
+  const { ctx, frame, app } = pen;
+  const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
+  const [at, codes] = [located(frame, mark), mark.coloring?.codes.data];
+  const count = mask ? app.store.get("selection").length : at.x.length;
+  const layer = plotted(width, height, inputsOf(pen, mark, mask), (pixels) =>
+    plotAll(pixels, width, pen, mark, colors, mask, count <= 150_000),
+  );
   ctx.imageSmoothingEnabled = false;
-  layer.getContext("2d")?.putImageData(image, 0, 0);
   ctx.drawImage(layer, Math.round(frame.left), Math.round(frame.top));
   if (!mask || count > MOST_PATHS) return;
+  const shown = visible(mark.coloring, app);
   // A few selected pixels would be lost among the rest.
   for (let i = mask.indexOf(1); i >= 0; i = mask.indexOf(1, i + 1)) {
     const code = codes?.[i] ?? 0;

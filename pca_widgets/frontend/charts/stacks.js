@@ -80,7 +80,11 @@ function pile(mark, shown, mask, radius, height) {
   if (!found) return new Map();
   const [{ firsts, counts }, codes] = [found, mark.coloring?.codes.data];
   const several = [];
-  for (let i = 0; i < counts.length; i++) if (counts[i] > 1) several.push(i);
+  let lone = 0;
+  for (let i = 0; i < counts.length; i++) {
+    if (counts[i] > 1) several.push(i);
+    else lone += counts[i];
+  }
   several.sort((a, b) => counts[b] - counts[a]).splice(MOST_STACKS);
   const slots = new Int16Array(counts.length).fill(-1);
   const slices = several.map((first, slot) => {
@@ -88,11 +92,11 @@ function pile(mark, shown, mask, radius, height) {
     return new Int32Array(2 * shown.length);
   });
   for (let i = 0; i < firsts.length; i++) {
-    const [slot, code] = [slots[firsts[i]], codes ? codes[i] : 0];
+    const slot = slots[firsts[i]];
+    const code = codes ? codes[i] : 0;
     if (slot >= 0) slices[slot][2 * code + (mask ? mask[i] : 1)] += shown[code];
   }
   // Where nearly every spot is a stack, as in a survey, each has room for its number.
-  const lone = counts.reduce((sum, count) => sum + Number(count === 1), 0);
   const roomy = several.length >= lone && several.length <= FEW_STACKS;
   const largest = Math.min(LARGEST, height / 19);
   const unit = Math.min(radius * (roomy ? 1.5 : 1), largest / Math.sqrt(counts[several[0]]));

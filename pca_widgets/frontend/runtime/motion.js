@@ -1,5 +1,5 @@
 // The operations of `scene/motion.py`.
-import { affine, arithmetic, flat, isTensor } from "./tensor.js";
+import { affine, arithmetic, doubles, flat, isTensor } from "./tensor.js";
 
 /** How far `time` is from `start` to `stop`, eased. @param {number} time @param {number} start @param {number} stop */
 export function ramp(time, start, stop) {
@@ -17,16 +17,19 @@ function mix(weights, ...vectors) {
     return arithmetic("mul", vectors[used[0]], all[used[0]]);
   }
   const data = new Float64Array(affine(vectors[0])[0].length);
-  for (const i of used) {
-    const [numbers, gain, bias] = affine(vectors[i]);
-    addTo(data, numbers, gain * all[i], bias * all[i]);
-  }
+  const terms = used.map((i) => ({ numbers: doubles(flat(vectors[i])), weight: all[i] }));
+  for (let i = 0; i < terms.length; i += 3) addTo(data, terms[i], terms[i + 1], terms[i + 2]);
   return { data, shape: [data.length] };
 }
 
-/** @param {Float64Array} sums @param {Numbers} numbers @param {number} gain @param {number} bias */
-function addTo(sums, numbers, gain, bias) {
-  for (let i = 0; i < sums.length; i++) sums[i] += numbers[i] * gain + bias;
+/** @typedef {{numbers: Float64Array, weight: number}} Term */
+
+/** Up to three terms to a pass, since loading and storing the sums costs more than multiplying. @param {Float64Array} sums @param {Term} first @param {Term} second @param {Term} third */
+function addTo(sums, first, second = { ...first, weight: 0 }, third = { ...first, weight: 0 }) {
+  const { numbers: a, weight: u } = first;
+  const { numbers: b, weight: v } = second;
+  const { numbers: c, weight: w } = third;
+  for (let i = 0; i < sums.length; i++) sums[i] += a[i] * u + b[i] * v + c[i] * w;
 }
 
 /** @param {Value} left @param {Value} right */

@@ -6,6 +6,10 @@ export const isTensor = (value) => Boolean(value?.plain) || ArrayBuffer.isView(v
 /** The numbers in a tensor, a list or a lone number. @param {Value} value @returns {Numbers} */
 export const flat = (value) => (typeof value === "number" ? [value] : (value.data ?? value));
 
+/** The same numbers as float64. A loop that meets only one type of array is several times as quick. @param {Numbers} numbers */
+export const doubles = (numbers) =>
+  numbers instanceof Float64Array ? numbers : new Float64Array(numbers);
+
 /** @param {number[]} shape */
 export const sizeOf = (shape) => shape.reduce((size, length) => size * length, 1);
 

@@ -2,7 +2,17 @@
 import { number } from "./format.js";
 import { MOTION } from "./motion.js";
 import { multiplier } from "./product.js";
-import { among, arithmetic, flat, isTensor, slice, take, transpose } from "./tensor.js";
+import {
+  affine,
+  among,
+  arithmetic,
+  doubles,
+  flat,
+  isTensor,
+  slice,
+  take,
+  transpose,
+} from "./tensor.js";
 
 /** The controls ask for a part of the data that this scene does not carry. */
 export class NotSent extends Error {}
@@ -23,6 +33,21 @@ function pick(table, index, axis) {
   return { data: slice(table, at, at + 1, axis).data, shape: table.shape.toSpliced(axis, 1) };
 }
 
+/** The least and the greatest of all the numbers. @param {Value[]} values */
+function span(...values) {
+  const ends = values.flatMap((value) => {
+    const [given, gain, bias] = affine(value);
+    const numbers = doubles(given);
+    let [low, high] = [Infinity, -Infinity];
+    for (let i = 0; i < numbers.length; i++) {
+      if (numbers[i] < low) low = numbers[i];
+      if (numbers[i] > high) high = numbers[i];
+    }
+    return low <= high ? [low * gain + bias, high * gain + bias] : [];
+  });
+  return [Math.min(...ends), Math.max(...ends)];
+}
+
 /** @type {Record<string, (...args: Value[]) => Value>} */
 const OPERATIONS = {
   ...MOTION,
@@ -41,16 +66,7 @@ const OPERATIONS = {
   },
   constant: (array) => array,
   given: (value) => flat(value).length > 0,
-  span(...values) {
-    let [low, high] = [Infinity, -Infinity];
-    for (const numbers of values.map(flat)) {
-      for (let i = 0; i < numbers.length; i++) {
-        if (numbers[i] < low) low = numbers[i];
-        if (numbers[i] > high) high = numbers[i];
-      }
-    }
-    return [low, high];
-  },
+  span,
   largest(values, count) {
     const all = flat(values);
     const order = Int32Array.from(all, (_, i) => i).sort((a, b) => all[b] - all[a] || a - b);
@@ -69,6 +85,15 @@ const OPERATIONS = {
 };
 
 /**
+ * @typedef {object} Memo What is known of a node.
+ * @property {Value[]} parts its arguments or fields
+ * @property {number} pass the call of `resolve` in which it last had `value`
+ * @property {Value} value
+ * @property {Value[] | null} inputs what its parts were when they gave `result`
+ * @property {Value} result
+ */
+
+/**
  * Makes a `resolve` that remembers: a node whose inputs did not change gives the very same
  * object again, which is how a panel knows that it need not be drawn.
  * @param {(name: string) => Value} control @param {AbortSignal} signal
@@ -76,16 +101,16 @@ const OPERATIONS = {
  * @returns {App["resolve"]}
  */
 export function resolver(control, signal, moving = {}) {
-  /** @type {WeakMap<object, {inputs: Value[], result: Value}>} */
+  /** @type {WeakMap<object, Memo>} */
   const memory = new WeakMap();
   /** @type {WeakMap<object, ReturnType<typeof multiplier>>} */
   const products = new WeakMap();
 
-  /** @param {Value} node @param {Value[]} args @param {{inputs: Value[], result: Value}} [last] */
+  /** @param {Value} node @param {Value[]} args @param {Memo} last */
   function apply(node, args, last) {
     if (args.includes(null)) return null;
     if (ARITHMETIC.includes(node.op)) {
-      const own = last && !last.inputs.includes(last.result) && !last.result?.plain;
+      const own = last.inputs && !last.inputs.includes(last.result) && !last.result?.plain;
       return arithmetic(node.op, args[0], args[1], own ? last.result : undefined);
     }
     if (node.op !== "product") return OPERATIONS[node.op](...args);
@@ -94,25 +119,33 @@ export function resolver(control, signal, moving = {}) {
     return multiply(args[0], args[1], args[2], args[3]);
   }
 
+  let passes = 0;
   return (root, extra = {}) => {
-    const done = new Map();
+    const pass = ++passes;
 
     /** @param {Value} node @returns {Value} */
     function resolve(node) {
-      if (node === null || typeof node !== "object" || isTensor(node)) return node;
-      if (!done.has(node)) {
-        try {
-          done.set(node, evaluate(node));
-        } catch (error) {
-          if (!(error instanceof NotSent && PANELS.includes(node.kind))) throw error;
-          done.set(node, { kind: "Absent" });
-        }
+      if (node === null || typeof node !== "object") return node;
+      let memo = memory.get(node);
+      if (!memo) {
+        if (isTensor(node)) return node;
+        const parts = Object.values(node.op ? node.args : node);
+        memo = { parts, pass: 0, value: null, inputs: null, result: null };
+        memory.set(node, memo);
       }
-      return done.get(node);
+      if (memo.pass === pass) return memo.value;
+      try {
+        memo.value = evaluate(node, memo);
+      } catch (error) {
+        if (!(error instanceof NotSent && PANELS.includes(node.kind))) throw error;
+        memo.value = { kind: "Absent" };
+      }
+      memo.pass = pass;
+      return memo.value;
     }
 
-    /** @param {Value} node */
-    function evaluate(node) {
+    /** @param {Value} node @param {Memo} last */
+    function evaluate(node, last) {
       const { op, args } = node;
       if (op === "control") return extra[args[0]] ?? control(args[0]);
       if (op === "moving") return moving[args[0]] ?? resolve(args[1]);
@@ -129,9 +162,8 @@ export function resolver(control, signal, moving = {}) {
         if (index === null) return null;
         if (typeof index !== "object") return resolve(pick(args[0], index, 0));
       }
-      const inputs = Object.values(op ? args : node).map(resolve);
-      const last = memory.get(node);
-      if (last?.inputs.every((input, i) => Object.is(input, inputs[i]))) return last.result;
+      const inputs = last.parts.map(resolve);
+      if (last.inputs?.every((input, i) => Object.is(input, inputs[i]))) return last.result;
       let result = inputs;
       if (op) result = apply(node, inputs, last);
       else if (!Array.isArray(node)) {
@@ -139,7 +171,8 @@ export function resolver(control, signal, moving = {}) {
           Object.fromEntries(Object.keys(node).map((key, i) => [key, inputs[i]]))
         );
       }
-      memory.set(node, { inputs, result });
+      last.inputs = inputs;
+      last.result = result;
       return result;
     }
 

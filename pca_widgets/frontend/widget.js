@@ -88,6 +88,8 @@ function build(app, signal) {
     }
     film.el.hidden = !scene.timeline;
     root.classList.toggle("pw-story", Boolean(scene.timeline));
+    const details = Boolean(resolve(scene.recipes));
+    root.classList.toggle("pw-details", details);
     if (scene.timeline) {
       film.update(resolve(scene.timeline), resolve(scene.tabs));
       if (!hall.el.isConnected) top.el.after(hall.el);
@@ -111,7 +113,7 @@ function build(app, signal) {
       if (scene.timeline && !page.moves) film.skip();
       setText(why, page.why);
       why.hidden = !page.why;
-      if (presenting || !resolve(scene.recipes)) page = { ...page, formula: null, code: null };
+      if (presenting || !details) page = { ...page, formula: null, code: null };
       tools.update(page.tools);
       toolbar.hidden = !page.tools.length;
       below.update({ page, trace, part: resolve(scene.part) });

@@ -22,10 +22,8 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>
 :root {{ color-scheme: light dark; }}
-body {{ max-width: 68rem; margin: 1rem auto; padding: 0 .5rem; background: Canvas; }}
-@media (width >= 1600px) and (height >= 900px) {{
-  body:has(.pw-player:not([hidden])) {{ max-width: 94rem; }}
-}}
+body {{ max-width: 75rem; margin: 1rem auto; padding: 0 .5rem; background: Canvas; }}
+body:has(.pw-story) {{ max-width: min(94rem, max(75rem, 80vw)); }}
 h1 {{ font: 600 1.15rem system-ui, sans-serif; overflow-wrap: anywhere; }}
 .pw-still svg {{ max-width: 100%; height: auto; }}
 .pw-still p {{ font-family: system-ui, sans-serif; }}

@@ -7,12 +7,9 @@ import { shorten, wholeOnFocus } from "./names.js";
 
 /** @param {Blob} blob @param {string} title @param {string} extension */
 export function download(blob, title, extension) {
-  const name =
-    title
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.slice(0, 8)
-      .join("-") ?? "figure";
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["figure"];
+  // A file's name may have 255 bytes, and a letter up to three.
+  const name = words.join("-").replace(/^(.{1,80})(-.*)?$|^(.{80}).*/u, "$1$3");
   const href = URL.createObjectURL(blob);
   h("a", { href, download: `${name}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);

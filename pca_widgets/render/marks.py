@@ -220,8 +220,20 @@ def _patches(ax: Axes, mark: Resolved, _: State) -> Entries:
     patches = PolyCollection(list(shapes), facecolors=fill, edgecolors=edge, linewidths=0.8)
     ax.add_collection(patches, autolim=False)
     if mark.label:
-        x, y = shapes[0].mean(axis=0)
-        ax.text(x, y, mark.label, ha="center", va="center", size="small", **plain(mark.label))
+        side = corner[0] + u[0] / 2 + v[0]
+        height, align = (0.99, "top") if v[0, 1] >= 0 else (0.01, "bottom")
+        ax.annotate(
+            mark.label,
+            tuple(side),
+            (side[0], height),
+            textcoords=ax.get_xaxis_transform(),
+            arrowprops={"arrowstyle": "-", "color": inks[0], "linestyle": "dotted"},
+            ha="center",
+            va=align,
+            color=inks[0],
+            size="small",
+            **plain(mark.label),
+        )
     return []
 
 

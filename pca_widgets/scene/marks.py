@@ -150,7 +150,7 @@ class Patches(Mark):
     signs: Numbers | None = None
     #: How opaque the inside is.
     fill: Numbers = 0.2
-    #: Written beside the first one.
+    #: Written at the chart's upper or lower edge, clear of the data, with a line to the first one.
     label: Text | None = None
 
 

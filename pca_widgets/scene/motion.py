@@ -5,7 +5,7 @@ is a vector of weights, so a frame of a turn is a weighted sum of columns that P
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from pca_widgets.scene.expressions import Expr, Live, Numbers, Numeric, Vector
 from pca_widgets.scene.operations import pick, stack, when
 
 type Function = Literal["sqrt", "cos", "sin", "atan2", "pow", "abs", "ceil", "min", "max"]
+#: The time that a mirror image adds to a turn, where a spin or a tilt takes 1.
+_MIRRORING = 0.7
 
 
 def moving[T](name: str, value: Live[T]) -> Expr[T]:
@@ -82,15 +84,19 @@ class Path(NamedTuple):
     arrived: list[Numeric]
     #: Whether the last axis goes by the spare direction. It is known once the others have arrived.
     detour: Expr[bool]
+    #: From 0 to 1 while the picture is mirrored along its last axis, which happens at 1/2.
+    mirrored: Numeric
 
 
-def path(cosines: Sequence[Numbers], part: Numeric, *, flat: bool) -> Path:
+def path(
+    cosines: Sequence[Numbers], part: Numeric, variance: Callable[[Numbers], Numeric], *, flat: bool
+) -> Path:
     """The turn from one view of d axes to another, ``part`` of the way along.
 
     Each direction has 2d + 1 weights: on the first view's axes, on the last's, and on a spare
     direction that is perpendicular to the last view. ``cosines`` has a vector for each of the last
     d + 1, with its cosine to each of the first view's axes. If both views span the same space, the
-    turn is ``flat`` and needs no time to tilt.
+    turn is ``flat`` and needs no time to tilt. ``variance`` gives that along any direction.
 
     The axes arrive one by one. The view first spins within itself, until the axis that is next lies
     along its goal's shadow. The other axes are then perpendicular to that goal, and stay still
@@ -98,8 +104,9 @@ def path(cosines: Sequence[Numbers], part: Numeric, *, flat: bool) -> Path:
     turned; and if the goals are the leading eigenvectors, the variance in view never falls.
 
     If one view is the other's mirror image, the last axis points away from its goal, and must pass
-    through a direction that is perpendicular to it. It takes the spare one. The next eigenvector
-    is the best of those, so the variance falls only where no turn could avoid that.
+    through a direction that is perpendicular to it. The next eigenvector is the best of those, so
+    it goes by the spare one. If even that would lose variance, no turn can help: the axis tilts to
+    its goal's opposite, and the picture is then mirrored in one step.
     """
     d = len(cosines) - 1
     units = np.eye(2 * d + 1)
@@ -107,20 +114,25 @@ def path(cosines: Sequence[Numbers], part: Numeric, *, flat: bool) -> Path:
     *goals, spare = (chain(cosine, units[d + j, d:]) for j, cosine in enumerate(cosines))
     tilt = 0.01 if flat else 1.0
     # The determinant's sign tells whether one view is the other's mirror image.
-    whole = d - 1 + d * tilt + when(_determinant(cosines[:d]) <= -1e-12, 0.7, 0)
+    whole = d - 1 + d * tilt + when(_determinant(cosines[:d]) <= -1e-12, _MIRRORING, 0)
     time, arrived = part * whole, []
     for j, goal in enumerate(goals[:-1]):
         now = j * (1 + tilt)
         view = _aimed(view, j, goal, ramp(time, now, now + 1))
         arrived.append(ramp(time, now + 1, now + 1 + tilt))
         view[j] = tilted(view[j], units[d + j], dot(view[j], goal), arrived[j])
-    last, way = view[-1], ramp(time, (d - 1) * (1 + tilt), whole)
+    now = (d - 1) * (1 + tilt)
+    last, way = view[-1], ramp(time, now, whole)
     cosine, aside = dot(last, goals[-1]), dot(last, spare)
-    sign, detour = when(aside <= -1e-12, -1, 1), cosine <= -1e-12
+    sign, away = when(aside <= -1e-12, -1, 1), cosine <= -1e-12
     halfway = tilted(last, units[-1] * sign, aside * sign, of("min", way * 2, 1))
     around = tilted(halfway, units[-2], 0, of("max", way * 2 - 1, 0))
-    view[-1] = when(detour, around, tilted(last, units[-2], cosine, way))
-    return Path(view, [*arrived, way], detour)
+    gains = variance(last) <= variance(units[-1])
+    mirrored = when(away, when(gains, 0, ramp(time, whole - _MIRRORING, whole)), 0)
+    opposite = tilted(last, -units[-2], -1 * cosine, ramp(time, now, now + tilt))
+    reflected = opposite * when(mirrored >= 0.5, -1, 1)
+    view[-1] = when(away, when(gains, around, reflected), tilted(last, units[-2], cosine, way))
+    return Path(view, [*arrived, way], when(away, gains, False), mirrored)
 
 
 def _aimed(view: list[Numbers], j: int, goal: Numbers, part: Numeric) -> list[Numbers]:

@@ -167,3 +167,71 @@ def test_keys_hold_play_and_step_along_the_bar(open_widget):
     for key, expected in [("PageDown", 1), ("ArrowRight", 1.05), ("PageDown", 2), ("PageUp", 1)]:
         page.get_by_label("Story").press(key)
         assert moment(page) == expected
+
+
+@pytest.mark.parametrize("stage", ["data", "eigen", "project", "reconstruct"])
+def test_the_picture_takes_most_of_the_frame(open_widget, axe, stage):
+    page = open_widget(pw.PCAWidget(IRIS, stage=stage), width=1280)
+    whole, picture = (page.locator(one).first.bounding_box() for one in (".pw", ".pw figure"))
+    assert picture["width"] * picture["height"] > whole["width"] * whole["height"] / 2
+    assert not axe(page)
+
+
+def test_a_saved_page_fills_a_wide_window_that_is_not_tall(open_widget):
+    page = open_widget(pw.PCAWidget(IRIS))
+    page.set_viewport_size({"width": 1920, "height": 800})
+    assert page.locator(".pw").bounding_box()["width"] == 1500
+
+
+def test_the_picture_is_not_stretched_to_a_fraction_of_a_pixel(open_widget):
+    canvas = open_widget(pw.PCAWidget(IRIS), width=853).locator(".pw-area > canvas")
+    box = canvas.bounding_box()
+    assert canvas.evaluate("(c) => [c.width, c.height]") == [box["width"], box["height"]]
+
+
+def test_a_projector_shows_every_title_whole(open_widget):
+    page = open_widget(pw.PCAWidget(pw.datasets.wine(), flipped=[2]))
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.get_by_role("button", name="Present").click()
+    expect(page.locator(".pw-grid")).to_have_count(0)
+    for at in ("0", "2", "2.3", "2.75", "3", "4.7", "4.82", "5"):
+        page.get_by_label("Story").fill(at)
+        settle(page)
+        assert page.locator(".pw-title").evaluate("(el) => el.scrollWidth <= el.clientWidth"), at
+
+
+def test_a_saved_picture_is_named_by_its_whole_title(open_widget):
+    page = open_widget(pw.PCAWidget(IRIS, moment=2.3))
+    with page.expect_download() as download:
+        page.get_by_label("Save this picture as PNG").click()
+    name = "turn-an-axis-and-watch-how-far-the-shadows-spread.png"
+    assert download.value.suggested_filename == name
+
+
+@pytest.mark.parametrize("width", [400, 960])
+@pytest.mark.parametrize("row", [0, 100, 131])
+def test_a_rectangles_label_is_clear_of_the_ellipse_and_the_points(open_widget, width, row):
+    page = open_widget(pw.PCAWidget(IRIS, stage="center", row=row), width=width)
+    page.evaluate("""() => {
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.strokeText = () => {};
+      CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+        const box = this.canvas.getBoundingClientRect();
+        if (text.includes("≈")) window.label = [box.x + x, box.y + y, this.measureText(text).width];
+        else if (!text.startsWith("row")) fillText.call(this, text, x, y);
+      };
+    }""")
+    page.get_by_label("Story").fill("2")
+    drawn = np.vstack([ink(page, color) for color in ("#1c2329", *GROUPS[:3])])
+    x, y, size = page.evaluate("label")
+    assert not (np.abs(drawn - [x, y]) < [size / 2, 6]).all(axis=1).any()
+
+
+def test_a_long_menu_is_whole_once_someone_reaches_for_it(open_widget):
+    page = open_widget(pw.PCAWidget(mixed(20, 300), x_feature="x7"))
+    menu = page.get_by_label("Across")
+    expect(menu).to_have_value("x7")
+    assert menu.locator("option").count() <= 2
+    menu.press("ArrowDown")
+    expect(menu).to_have_value("x8")
+    expect(menu.locator("option")).to_have_count(300)

@@ -13,6 +13,7 @@ from pca_widgets.scene.expressions import resolve
 from pca_widgets.scene.marks import Arrows, Ellipses, Patches, Points, Segments
 from pca_widgets.scene.motion import camera, path
 from pca_widgets.scene.operations import control
+from pca_widgets.views.pca.story.cloud import variance_along
 from tests.scenes import cloud, drawn, frame, mixed
 
 X = mixed(40, 6)
@@ -28,23 +29,27 @@ def widget():
 
 
 @pytest.mark.parametrize(("d", "p", "seed"), [*itertools.product([2, 3], [3, 4, 9], range(4))])
-def test_a_path_is_orthogonal_and_loses_no_variance_that_it_could_keep(d, p, seed):
+def test_a_path_is_orthogonal_and_loses_no_variance(d, p, seed):
     rng = np.random.default_rng(seed)
     axes = np.linalg.qr(rng.normal(size=(p, p)))[0] if seed else np.eye(p)[:, ::-1]
     variances = np.sort(rng.random(p))[::-1]
     # With no direction to spare, the data gets a feature that is always 0.
     axes, variances = block_diag(axes, 1), np.r_[variances, 0]
     ends = np.vstack([np.eye(p + 1)[:d], axes.T[: d + 1]])
-    turn = path(list(axes[:d, : d + 1].T), control("part"), flat=p == d)
-    views = np.array([resolve(turn.view, {"part": t}) for t in np.linspace(0, 1, 81)]) @ ends
+    rows = list((ends @ axes * variances) @ (ends @ axes).T)
+    cosines = list(axes[:d, : d + 1].T)
+    turn = path(cosines, control("part"), lambda way: variance_along(way, rows), flat=p == d)
+    parts = [{"part": t} for t in np.linspace(0, 1, 81)]
+    views = np.array([resolve(turn.view, part) for part in parts]) @ ends
     assert_allclose(views @ views.mT, np.broadcast_to(np.eye(d), (81, d, d)), atol=1e-9)
     assert_allclose(views[[0, -1]], [ends[:d], ends[d:-1]], atol=1e-9)
-    assert np.abs(np.diff(views, axis=0)).max() < 0.5
     held = ((views @ axes) ** 2 @ variances).sum(axis=1)
-    # Between mirror images lies a view that misses some mix of the goals, and holds at most this.
-    if np.linalg.det(axes[:d, :d]) < 1e-12:
-        held = np.minimum(held, variances[: d - 1].sum() + variances[d])
     assert np.diff(held).min() > -1e-9
+    # The one jump that there may be is a mirror, where no turn could keep the variance.
+    mirrored = np.array([resolve(turn.mirrored, part) >= 0.5 for part in parts])
+    assert not mirrored.any() or np.linalg.det(axes[:d, :d]) < 1e-12
+    views[mirrored, -1] *= -1
+    assert np.abs(np.diff(views, axis=0)).max() < 0.5
 
 
 def test_the_camera_is_a_rotation_that_starts_from_the_flat_view():
@@ -74,15 +79,25 @@ def test_each_frame_of_the_turn_is_the_view_that_its_arrows_and_its_meter_say(wi
     assert shares[-1] > shares[0] + 0.1
 
 
-def test_the_meter_is_true_while_two_features_are_turned_over():
-    widget = pw.PCAWidget(X[:, :2])
-    titles = set()
+def test_two_features_are_mirrored_with_all_their_variance_in_view():
+    widget, mirrored = pw.PCAWidget(X[:, :2]), []
     for flipped, moment in itertools.product([[], [2]], np.linspace(4.1, 4.9, 17)):
         chart = frame(widget, moment, flipped=flipped)
-        titles.add(chart.title.split(":")[0])
-        share = cloud(chart).var(axis=0).sum() / X[:, :2].var(axis=0).sum()
-        assert chart.meter.value == pytest.approx(share)
-    assert "Turn the picture over" in titles
+        assert cloud(chart).var(axis=0).sum() == pytest.approx(X[:, :2].var(axis=0).sum())
+        assert chart.meter.value == pytest.approx(1)
+        mirrored += [chart] * chart.title.startswith("Mirror the picture")
+    (lines,) = drawn(mirrored[0], Segments)
+    assert_allclose(np.c_[lines.x0, -lines.y0], cloud(mirrored[0]))
+
+
+@pytest.mark.parametrize(("k", "up", "last"), [(3, 2, 3), (5, 2, 5), (5, 5, 4), (3, 3, 2)])
+def test_a_ring_shows_the_last_kept_component_that_is_out_of_view(widget, k, up, last):
+    chart = frame(widget, 5, n_components=k, y_component=up)
+    (ring,) = drawn(chart, Ellipses)
+    assert (ring.xx, ring.xy, ring.yy) == (1, 0, 1)
+    assert ring.radius == pytest.approx(2 * np.sqrt(VARIANCES[last - 1]))
+    assert list(drawn(chart, Arrows)[-1].labels) == [f"spread of PC{last}"]
+    assert not drawn(frame(widget, 5, n_components=2), Ellipses)
 
 
 def test_one_component_rests_on_a_line_unless_there_are_groups_to_tell_apart(widget):

@@ -23,6 +23,34 @@ export function halo(ctx, theme, text, x, y, color) {
   ctx.fillText(text, x, y);
 }
 
+/**
+ * Writes a label at the frame's upper or lower edge, which the data never reaches, with a line to
+ * the point that it names.
+ * @param {Pen} pen @param {string} text @param {number[]} point @param {boolean} upper @param {string} color
+ */
+export function nameAtEdge(
+  { ctx, frame, theme, opacity = 1, taken = [] },
+  text,
+  point,
+  upper,
+  color,
+) {
+  [ctx.globalAlpha, ctx.textAlign, ctx.font] = [opacity, "center", `600 ${theme.font}`];
+  const half = ctx.measureText(text).width / 2;
+  const x = Math.max(frame.left + half + 3, Math.min(frame.left + frame.width - half, point[0]));
+  const box = { x, y: upper ? frame.top + 2 : frame.top + frame.height - HALF, half };
+  // The name of a solid's upright axis may be there.
+  if (taken.some((b) => Math.abs(b.x - x) < b.half + half && Math.abs(b.y - box.y) < 2 * HALF))
+    box.x = frame.left + half + 3;
+  taken.push(box);
+  [ctx.lineWidth, ctx.strokeStyle] = [1, color];
+  ctx.setLineDash([2, 3]);
+  path(ctx, [point, nearest(box, point[0], point[1])]);
+  ctx.stroke();
+  ctx.setLineDash([]);
+  halo(ctx, theme, text, box.x, box.y, color);
+}
+
 /** The point of a box that is nearest to (px, py). @param {Rect} box @param {number} px @param {number} py */
 const nearest = ({ x, y, half }, px, py) => [
   Math.max(x - half, Math.min(x + half, px)),

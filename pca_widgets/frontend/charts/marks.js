@@ -5,7 +5,7 @@ import { flat } from "../runtime/tensor.js";
 import { paint } from "../runtime/theme.js";
 import { drawArrows } from "./arrows.js";
 import { drawCurves } from "./curves.js";
-import { halo, path } from "./labels.js";
+import { halo, nameAtEdge, path } from "./labels.js";
 import { drawPicked, drawPoints, visible } from "./points.js";
 import { raster } from "./raster.js";
 import { drawNames } from "./row-names.js";
@@ -120,7 +120,8 @@ function drawEllipses({ ctx, frame, theme, app, opacity = 1 }, mark) {
 }
 
 /** @param {Pen} pen @param {Patches} mark */
-function drawPatches({ ctx, frame, theme, opacity = 1 }, mark) {
+function drawPatches(pen, mark) {
+  const { ctx, frame, theme, opacity = 1 } = pen;
   const [x, y, ux, uy, vx, vy] = [mark.x, mark.y, mark.ux, mark.uy, mark.vx, mark.vy].map(flat);
   const signs = mark.signs === null ? null : flat(mark.signs);
   /** @param {number} i @param {number} u @param {number} v */
@@ -149,12 +150,8 @@ function drawPatches({ ctx, frame, theme, opacity = 1 }, mark) {
     else ctx.stroke();
   }
   if (!mark.label) return;
-  // Just outside the side that is opposite the first corner.
-  const [[px, py], [, base]] = [at(0, 0.5, 1), at(0, 0.5, 0)];
-  [ctx.globalAlpha, ctx.textAlign, ctx.font] = [opacity, "center", `600 ${theme.font}`];
-  const half = ctx.measureText(mark.label).width / 2;
-  const within = Math.max(frame.left + half, Math.min(frame.left + frame.width - half, px));
-  halo(ctx, theme, mark.label, within, py + (py < base ? -11 : 12), ink(0));
+  const [side, base] = [at(0, 0.5, 1), at(0, 0.5, 0)];
+  nameAtEdge(pen, mark.label, side, side[1] <= base[1], ink(0));
 }
 
 /** @type {WeakMap<Cells, {image: OffscreenCanvas, pixels: ImageData}>} */

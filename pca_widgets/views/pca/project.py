@@ -60,18 +60,16 @@ def _row_views(matrices: Matrices, tables: Tables, cloud: Live[Chart], code: str
     menus = _menus(matrices)
     color, find = color_menu(matrices), Find("Find a row")
     looks = look_menus(matrices.excerpt, matrices.state)
-    sentences = [
-        f"Each row is now {counted(k, 'score')} in place of {counted(matrices.p, 'value')}: its "
-        f"{'place along PC1' if k == 1 else 'coordinates on the kept axes'}. "
-        f"That keeps {kept} of the variance."
-        for k, kept in enumerate(matrices.kept, 1)
-    ]
+    values = f" in place of {counted(matrices.p, 'value')}: its "
+    one = f"1 score{values}place along PC1"
+    kept = clouds.kept_text(matrices)
+    now = when(K <= 1, one, join(K, f" scores{values}coordinates on the kept axes"))
     ellipses = when(control("dimensions").equals(2), _ellipses(matrices))
     page = Page(
         beside(cloud, detail(tables.weights), tables.scores, weights=[0, 1]),
         tools=[*menus, color, *looks, ellipses, find],
         why="Seen along the new axes, the same cloud shows as much of itself as any view can.",
-        sentence=pick(sentences, K - 1),
+        sentence=join(t"Each row is now {now}. That keeps {kept} of the variance."),
         formula=formula(r"T = Z \, W^{\top}"),
         code=code,
         hint="Drag a loop around points to select them.",

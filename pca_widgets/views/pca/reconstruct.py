@@ -13,7 +13,7 @@ from pca_widgets.core.pca.limits import limits, new_row_limits
 from pca_widgets.core.pca.statistics import discarded, hotelling
 from pca_widgets.scene.arrays import slim
 from pca_widgets.scene.controls import Find
-from pca_widgets.scene.expressions import Live, Numbers, Numeric
+from pca_widgets.scene.expressions import Live, Numbers, Numeric, Text
 from pca_widgets.scene.marks import Line, Rule
 from pca_widgets.scene.operations import (
     choose,
@@ -28,7 +28,6 @@ from pca_widgets.scene.operations import (
 from pca_widgets.scene.panels import Axis, Box, Chart, Page, Panels, formula
 from pca_widgets.scene.tables import Grid
 from pca_widgets.text.numbers import number, percent
-from pca_widgets.text.phrases import counted
 from pca_widgets.views.pca import clouds
 from pca_widgets.views.pca.analysis.causes import causes, new_distances
 from pca_widgets.views.pca.analysis.curves import curves_of
@@ -124,18 +123,26 @@ def _from_zero(*values: Numbers) -> Numeric:
     return stack(-0.03, 1.07) * when(top <= 0, 1, top)
 
 
+def _about_error(matrices: Matrices) -> Text:
+    """How far off the reconstruction is."""
+    k = matrices.at_hand
+    count = when(k <= 1, "1 component", join(k, " components"))
+    error = pick([number(one, ".3g") for one in rms_errors(matrices.result)], k - 1)
+    lost = pick([percent(1 - share) for share in matrices.cumulative], k - 1)
+    return when(
+        k >= matrices.excerpt.rank,
+        join(count, when(k <= 1, " rebuilds", " rebuild"), " the data exactly."),
+        join(
+            t"From {count}, a cell is typically off by {error}. "
+            t"The residual is the {lost} of the variance that was discarded."
+        ),
+    )
+
+
 def reconstruct_stage(
     matrices: Matrices, tables: Tables, pictures: Pictures | None, cloud: Live[Chart], code: str
 ) -> Live[Page]:
     """Original beside reconstruction, the error, and the rows that fit worst."""
-    errors = rms_errors(matrices.result)
-    sentences = [
-        f"{counted(k, 'component')} rebuild{'s' * (k == 1)} the data exactly."
-        if k >= matrices.excerpt.rank
-        else f"From {counted(k, 'component')}, a cell is typically off by {number(error, '.3g')}. "
-        f"The residual is the {percent(1 - share)} of the variance that was discarded."
-        for k, (error, share) in enumerate(zip(errors, matrices.cumulative, strict=True), 1)
-    ]
     curve = error_curve(matrices)
     tabled: Panels = [detail(tables.data), tables.reconstruction, detail(tables.residual)]
     numbers = Box("column", tabled, together=True)
@@ -144,7 +151,7 @@ def reconstruct_stage(
         beside(cloud, when(DETAILS, None, curve), numbers, weights=[2, 3]),
         why="Going back from the scores shows what the dropped axes held, row by row.",
         tools=clouds.feature_menus(matrices),
-        sentence=pick(sentences, matrices.at_hand - 1),
+        sentence=_about_error(matrices),
         formula=formula(rf"\hat{{X}} = {rebuilt} + \bar{{x}}"),
         code=code,
     )

@@ -67,10 +67,11 @@ class Cloud:
     """The rows in ``d`` dimensions, under every fit that is sent.
 
     ``matrices`` gives what the fits have in common, and ``of_fit`` what differs between them.
+    With ``on_slider``, someone can change how many components are kept.
     """
 
-    def __init__(self, matrices: Matrices, d: int, of_fit: OfFit) -> None:
-        self.matrices, self.d, self.of_fit = matrices, d, of_fit
+    def __init__(self, matrices: Matrices, d: int, of_fit: OfFit, on_slider: bool) -> None:
+        self.matrices, self.d, self.of_fit, self.on_slider = matrices, d, of_fit, on_slider
         self.frame: type[Frame] = Room if d == 3 else Frame
         self.few = len(matrices.excerpt.drawn) <= MOST_LINES
         scale, covariance = of_fit(lambda fit: fit.scale), of_fit(lambda fit: fit.sent_covariance)

@@ -23,8 +23,9 @@ def _acts(cloud: Cloud) -> Live[Chart]:
 
 def story(matrices: Matrices, of_fit: OfFit | None = None) -> Live[Chart]:
     """The cloud at any moment, in two dimensions or three. By default it has only this one fit."""
+    on_slider = of_fit is not None
     of_fit = of_fit or (lambda part: choose({0: part(matrices)}, 0))
-    charts = {d: _acts(Cloud(matrices, d, of_fit)) for d in matrices.dimensions}
+    charts = {d: _acts(Cloud(matrices, d, of_fit, on_slider)) for d in matrices.dimensions}
     return choose(charts, control("dimensions"))
 
 

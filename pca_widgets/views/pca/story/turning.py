@@ -10,6 +10,7 @@ from pca_widgets.scene.marks import Arrows, Coloring, Marks, Points
 from pca_widgets.scene.motion import blend, dot, mix, of, path, ramp
 from pca_widgets.scene.operations import (
     among,
+    constant,
     count_up,
     join,
     pick,
@@ -41,11 +42,15 @@ _MOST_FEATURES = 6
 _ROOM = 1.04
 
 
+def _is_among(component: Numbers, components: Sequence[Numbers]) -> Expr[bool]:
+    return of("min", *(of("abs", constant(one) - component) for one in components)) <= 0
+
+
 def _first_other(components: Sequence[Numbers]) -> Numbers:
     """The first component, from 0, that is none of these."""
     first: Numbers = len(components)
     for c in reversed(range(len(components))):
-        first = when(pick(among(np.array([c]), stack(*components)), 0) >= 1, first, c)
+        first = when(_is_among(c, components), first, c)
     return first
 
 
@@ -69,7 +74,11 @@ class Turn:
             when(K - c >= 1, real, 0) for c, real in zip(self.components, self.real, strict=True)
         ]
         cosines = [stack(*(pick(row, c) for row in cloud.weights)) for c in self.components]
-        self.path = path([*cosines[:d], cosines[d] * self.real[d]], self.part, flat=matrices.p <= d)
+        cosines[d] *= self.real[d]
+        self._covariances = cloud.covariances(self.components)
+        self.path = path(cosines, self.part, self.variance, flat=matrices.p <= d)
+        #: How strongly the points' mirror images are shown: most as the two change places.
+        self.mirroring = 1 - of("abs", self.path.mirrored * 2 - 1)
         self.scores = self._each(Matrices.score)
         self.names = [self._of(lambda fit, c: pick(fit.axis_names, c), c) for c in self.shown]
         self.roots = [pick(cloud.roots, c) for c in self.components]
@@ -88,6 +97,11 @@ class Turn:
     def _each(self, column: Callable[[Matrices, Numbers], Numeric]) -> list[Numeric]:
         pairs = zip(self.components, self.real, strict=True)
         return [self._of(column, c) * real for c, real in pairs]
+
+    def variance(self, direction: Numbers) -> Numeric:
+        """The variance along a direction of the path."""
+        real = constant(np.array([1.0] * self.cloud.d + self.real))
+        return variance_along(real * direction, self._covariances)
 
     def seen(self, features: Place, components: Place) -> list[Numeric]:
         """Things in this frame, from their places on the shown features and components."""
@@ -123,6 +137,9 @@ class Turn:
         for i, arrived in enumerate(self.path.arrived):
             box = blend(start[i], end[i], arrived if part is None else part)
             wider = span(box, *(thing[i] * _ROOM for thing in things))
+            if i == self.cloud.d - 1:
+                # It makes room for the mirror image, so that it need not jump with the points.
+                wider = blend(wider, span(wider, -1 * wider), of("min", self.mirroring * 3, 1))
             boxes.append(when(self.part * (1 - self.part) <= 0, box, wider))
         return boxes
 
@@ -164,6 +181,25 @@ class Turn:
         marks: Marks = [lines, cloud.ghosts(frame, start, opacity * 0.6)]
         return [while_seen(opacity, mark) for mark in marks if cloud.few]
 
+    def reflections(self, frame: Frame, place: Place) -> Marks:
+        """The points' mirror images, while the picture is being mirrored."""
+        return self.trails(frame, [*place[:-1], -1 * place[-1]], place, self.mirroring)
+
+    def out_of_view(self, frame: Frame, opacity: Numeric) -> Marks:
+        """A ring as wide as the spread of the last kept component that the picture cannot show."""
+        cloud, d = self.cloud, self.cloud.d
+        if not cloud.on_slider:
+            return []
+        last: Numeric = K - 1
+        for _ in range(d):
+            last = when(_is_among(last, self.shown), last - 1, last)
+        radius = pick(cloud.roots, last) * REACH
+        ring = frame.ellipse(list(np.eye(d)), radius, "accent", opacity)
+        name = [join("spread of ", pick(cloud.matrices.components, last))]
+        tip = [stack(radius * float(i == 1)) for i in range(d)]
+        label = replace(frame.arrows(tip, name, "ink", opacity, 1), bare=1)
+        return [when(d >= K, None, while_seen(opacity, mark)) for mark in (ring, label)]
+
 
 def _holding(box: Place, tips: Place, opacity: Numeric) -> list[Numeric]:
     """A box that has room for arrows and their names while they are seen."""
@@ -198,11 +234,13 @@ def projection(turn: Turn) -> Live[Chart]:
     marks: Marks = [
         cloud.plane(frame, axes, when(K <= 1, 0, 1)),
         *turn.trails(frame, whole, place, left),
+        *turn.reflections(frame, place),
         *cloud.points(frame, place, new),
         while_seen(1 - begun, frame.ellipse(cloud.covariance, REACH, "ink", (1 - begun) * 0.35)),
         while_seen(1 - begun, frame.ellipse(kept_covariance(cloud), REACH, "accent", 1 - begun)),
         cloud.eigenvectors(frame, axes, strength * (1 - ended)),
         turn.arrows(frame, features, turning),
+        *turn.out_of_view(frame, ended),
         ellipses,
     ]
     return turn.in_lanes(frame.chart(_about_turn(turn, equal), marks, _meter(turn, fallen)))
@@ -211,10 +249,7 @@ def projection(turn: Turn) -> Live[Chart]:
 def _meter(turn: Turn, fallen: Numeric) -> Meter:
     """The share of the variance in this frame, beside the share that is kept."""
     cloud = turn.cloud
-    covariances = cloud.covariances(turn.components)
-    real = np.array([1.0] * cloud.d + turn.real)
-    variances = [variance_along(real * direction, covariances) for direction in turn.path.view]
-    held = turn.only_kept(variances, fallen)
+    held = turn.only_kept([turn.variance(direction) for direction in turn.path.view], fallen)
     # One feature on both axes is no orthogonal view, so there the meter waits for the turn's end.
     waits = turn.part <= when(cloud.twice, 1 - 1e-9, 0)
     share = when(waits, cloud.meter.value, dot(held, np.ones(cloud.d)) / cloud.total)
@@ -233,11 +268,11 @@ def _about_turn(turn: Turn, equal: Numeric) -> Text:
     title = when(turn.falls, join("The points fall onto ", onto), title)
     *_, last, spare = names
     detour = join(t"Turn on past {spare}, until {last}{_WAYS[d - 1]}")
-    if not turn.real[-1]:
-        detour = join(t"Turn the picture over: the sign of {last} is only a convention")
+    mirror = join(t"Mirror the picture: the sign of {last} is only a convention")
     for i in reversed(range(d)):
         words: Text = join("Turn the view until ", names[i], _WAYS[i])
-        words = when(turn.path.detour, detour, words) if i == d - 1 else words
+        if i == d - 1:
+            words = when(turn.path.detour, detour, when(turn.path.mirrored <= 0, words, mirror))
         title = when(turn.path.arrived[i] >= 1, title, words)
     return title
 
@@ -298,12 +333,14 @@ def reconstruction(turn: Turn) -> Live[Chart]:
     marks: Marks = [
         cloud.plane(frame, in_units(turn.eigenvectors(), 0), held, in_units([0] * cloud.d)),
         *turn.trails(frame, whole, turn.only_kept(whole), left),
+        *(turn.reflections(frame, place) if complete else []),
         *(while_seen(1 - begun, mark) for mark in others if not complete),
         while_seen(lost, replace(lines, name="residual")) if len(ids) <= MOST_LINES else None,
         while_seen(lost, frame.points(ends, replace(rings, opacity=lost))),
         frame.points(place, Points(0, 0, ids=ids, coloring=colors, name="reconstruction")),
         while_seen(lost, frame.points(cloud.new_values, crosses)) if crosses else None,
         while_seen(turning, turn.arrows(frame, tips, turning)),
+        *turn.out_of_view(frame, 1 - begun),
     ]
     title = by_turns(
         time,

@@ -46,7 +46,7 @@ function multiples(app) {
   };
 }
 
-/** @param {App} app @returns {Required<Part<Box>>} */
+/** @param {App} app @returns {Required<Part<Box>> & {redrawFirst(spec: Value): void}} */
 export function box(app) {
   /** @type {Record<string, (app: App) => Part>} */
   const kinds = {
@@ -93,6 +93,11 @@ export function box(app) {
     },
     draw() {
       for (const part of parts) part.draw?.();
+    },
+    redrawFirst(spec) {
+      parts[0].update(spec);
+      parts[0].measure?.();
+      parts[0].draw?.();
     },
   };
 }

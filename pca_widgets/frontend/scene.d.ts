@@ -239,6 +239,8 @@ interface App {
   zoom?: number;
   resolve(value: Value, controls?: Record<string, number | string>): Value;
   render(): void;
+  /** Asks for the next frame of a movement, in which only `moving` has changed. */
+  animate(): void;
   say(message: string): void;
 }
 

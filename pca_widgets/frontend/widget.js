@@ -9,7 +9,7 @@ import { box } from "./panels.js";
 import { mount } from "./runtime/app.js";
 import { button, h, setText, watcher, whenIdle } from "./runtime/dom.js";
 import { rowName, thousands } from "./runtime/format.js";
-import { NotSent } from "./runtime/values.js";
+import { ifSent } from "./runtime/values.js";
 import { trail } from "./tables/trail.js";
 
 /** The picked row and the selection, each with a way to clear it. @param {App} app @returns {Part<Value[]>} */
@@ -59,23 +59,64 @@ function build(app, signal) {
   root.append(stages.el, about, header, panel);
   root.addEventListener("keydown", (event) => event.key === "Escape" && untrace());
   const follow = trail(app);
-  const [newStage, newLit] = [watcher(), watcher()];
+  const [newStage, newLit, newSetting] = [watcher(), watcher(), watcher()];
 
   /** Works out the next stage's numbers, which `resolve` then remembers. */
   function lookAhead() {
     const { tabs, page } = store.scene();
     const { name, values } = resolve(tabs);
     const next = values[values.indexOf(store.get(name)) + 1];
-    try {
-      if (next) resolve(page, { [name]: next });
-    } catch (error) {
-      if (!(error instanceof NotSent)) throw error;
-    }
+    if (next) ifSent(() => resolve(page, { [name]: next }));
   }
 
-  return () => {
+  /** Whether a page differs from the last in more than its picture. @param {Page} page */
+  function newAroundPicture({ body, ...words }) {
+    const [picture, ...beside] = body.panels;
+    return newSetting(picture?.kind, ...beside, ...Object.values(words));
+  }
+
+  /** Draws the next frame of a movement, if only the picture moves. Tells whether it did. @param {Value} scene */
+  function movePicture(scene) {
+    if (panel.ariaBusy) return false;
+    film.update(resolve(scene.timeline), resolve(scene.tabs));
+    /** @type {Page | null} */
+    const page = ifSent(() => resolve(scene.page));
+    if (!page?.moves || newAroundPicture(page)) return false;
+    body.redrawFirst(page.body.panels[0]);
+    return true;
+  }
+
+  /** @param {Value} scene @param {boolean} presenting @param {boolean} details */
+  function showPage(scene, presenting, details) {
+    /** @type {Page} */
+    let page = resolve(scene.page);
+    newAroundPicture(page);
+    if (presenting) app.traced = null;
+    let { body: panels, trace } = follow(page.body);
+    // The row that a trace lights is known only now, and the picture may draw more of it.
+    if (newLit(app.lit?.row)) {
+      app.moving.row = app.lit?.row;
+      page = resolve(scene.page);
+      panels = follow(page.body).body;
+    }
+    if (presenting) panels = { ...panels, panels: panels.panels.slice(0, 1) };
+    if (scene.timeline && !page.moves) film.skip();
+    setText(why, page.why);
+    why.hidden = !page.why;
+    if (presenting || !details) page = { ...page, formula: null, code: null };
+    tools.update(page.tools);
+    toolbar.hidden = !page.tools.length;
+    below.update({ page, trace, part: resolve(scene.part) });
+    body.update(panels);
+    body.measure();
+    body.draw();
+    return page;
+  }
+
+  /** @param {boolean} onlyTime */
+  return (onlyTime) => {
     const scene = store.scene();
-    if (!scene) return;
+    if (!scene || (onlyTime && movePicture(scene))) return;
     root.ariaLabel = scene.title;
     root.style.setProperty("--pw-height", `${scene.height}px`);
     setText(about, resolve(scene.about));
@@ -98,33 +139,8 @@ function build(app, signal) {
     app.rows = resolve(scene.rows);
     top.update(resolve(scene.controls));
     marked.update(resolve(scene.on_selection));
-    try {
-      /** @type {Page} */
-      let page = resolve(scene.page);
-      if (presenting) app.traced = null;
-      let { body: panels, trace } = follow(page.body);
-      // The row that a trace lights is known only now, and the picture may draw more of it.
-      if (newLit(app.lit?.row)) {
-        app.moving.row = app.lit?.row;
-        page = resolve(scene.page);
-        panels = follow(page.body).body;
-      }
-      if (presenting) panels = { ...panels, panels: panels.panels.slice(0, 1) };
-      if (scene.timeline && !page.moves) film.skip();
-      setText(why, page.why);
-      why.hidden = !page.why;
-      if (presenting || !details) page = { ...page, formula: null, code: null };
-      tools.update(page.tools);
-      toolbar.hidden = !page.tools.length;
-      below.update({ page, trace, part: resolve(scene.part) });
-      body.update(panels);
-      body.measure();
-      body.draw();
-      panel.ariaBusy = null;
-    } catch (error) {
-      if (!(error instanceof NotSent)) throw error;
-      panel.ariaBusy = "true"; // The old page stays, dimmed, until the kernel sends the new one.
-    }
+    // A page that has not been sent leaves the old one, dimmed, until the kernel sends it.
+    panel.ariaBusy = ifSent(() => showPage(scene, presenting, details)) ? null : "true";
   };
 }
 

@@ -22,8 +22,8 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>
 :root {{ color-scheme: light dark; }}
-body {{ max-width: 75rem; margin: 1rem auto; padding: 0 .5rem; background: Canvas; }}
-body:has(.pw-story) {{ max-width: min(94rem, max(75rem, 80vw)); }}
+body {{ background: Canvas; }}
+body {{ max-width: clamp(75rem, 80vw, 94rem); margin: 1rem auto; padding: 0 .5rem; }}
 h1 {{ font: 600 1.15rem system-ui, sans-serif; overflow-wrap: anywhere; }}
 .pw-still svg {{ max-width: 100%; height: auto; }}
 .pw-still p {{ font-family: system-ui, sans-serif; }}

@@ -18,7 +18,7 @@ const [PAGES, NUDGES] = [
 const now = () => performance.now() / 1000;
 
 /** Makes the function that moves some traits' shown values a frame nearer to their own. @param {App} app */
-function glider({ store, moving, render }) {
+function glider({ store, moving, animate }) {
   /** @type {Record<string, {from: number, to: number, began: number}>} */
   const ways = {};
   /** @param {string[]} names */
@@ -29,7 +29,7 @@ function glider({ store, moving, render }) {
       const { from, began } = ways[name];
       const part = from === to || reducedMotion() ? 1 : ramp(now(), began, began + GLIDE);
       moving[name] = part === 1 ? to : from + (to - from) * part;
-      if (part < 1) render();
+      if (part < 1) animate();
     }
   };
 }
@@ -143,7 +143,7 @@ export function player(app, signal) {
     const step = (time - (last ?? time - 1 / 60)) * (Math.abs(to - at) > 1 ? HURRY : pace);
     at = step >= Math.abs(to - at) ? to : at + Math.sign(to - at) * step;
     last = at === to ? null : time;
-    if (last !== null) render();
+    if (last !== null) app.animate();
     else if (playing && at === end()) playing = false;
     else if (playing) resting ||= setTimeout(onward, 1000 * REST * (reducedMotion() ? 2.5 : 1));
   }

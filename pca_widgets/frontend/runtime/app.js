@@ -7,7 +7,8 @@ import { resolver } from "./values.js";
 
 /**
  * Makes anywidget's `render` from a function that fills `app.root` and returns how to update it.
- * @param {(app: App, signal: AbortSignal) => () => void} build
+ * The update is told whether nothing has happened since the last but that time has passed.
+ * @param {(app: App, signal: AbortSignal) => (onlyTime: boolean) => void} build
  */
 export function mount(build) {
   /** @param {{model: Model, el: HTMLElement}} context */
@@ -18,13 +19,17 @@ export function mount(build) {
     const waiting = h("p", { class: "pw-waiting", role: "status", hidden: true });
     /** @type {Messages} */
     const words = model.get("_messages");
-    let [wanted, drawnThisFrame, said] = [false, false, ""];
+    let [wanted, changed, drawnThisFrame, said] = [false, false, false, ""];
 
     // The first change in a frame is drawn at once. Any more wait for the next frame, and only
     // the newest is drawn then, so a drag never builds up a queue.
-    function render() {
+    function animate() {
       if (!wanted && !drawnThisFrame) queueMicrotask(flush);
       wanted = true;
+    }
+    function render() {
+      changed = true;
+      animate();
     }
     function flush() {
       if (!wanted || life.signal.aborted) return;
@@ -33,12 +38,14 @@ export function mount(build) {
         drawnThisFrame = false;
         flush();
       });
+      if (!changed) return update(true);
+      changed = false;
       const message = said || store.get("_error") || "";
       if (alert.textContent !== message) alert.textContent = message;
       alert.hidden = !message;
       waiting.hidden = !store.waiting.length;
       setText(waiting, waiting.hidden ? "" : words.waiting);
-      update();
+      update(false);
     }
 
     const store = connect(model, {
@@ -61,6 +68,7 @@ export function mount(build) {
       moving,
       resolve: resolver(store.get, life.signal, moving),
       render,
+      animate,
       say(message) {
         said = message;
         render();

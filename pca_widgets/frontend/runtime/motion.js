@@ -7,8 +7,19 @@ export function ramp(time, start, stop) {
   return part * part * (3 - 2 * part);
 }
 
-/** @param {Vector} weights @param {Value[]} vectors @returns {Tensor | number} */
-function mix(weights, ...vectors) {
+/** @type {WeakMap<object, Float64Array>} */
+const widened = new WeakMap();
+
+/** A vector as float64, which is kept for the next frame. @param {Value} vector */
+function termOf(vector) {
+  const numbers = flat(vector);
+  if (numbers instanceof Float64Array || numbers.length < 100) return doubles(numbers);
+  if (!widened.has(vector)) widened.set(vector, doubles(numbers));
+  return /** @type {Float64Array} */ (widened.get(vector));
+}
+
+/** @param {Vector} weights @param {Value[]} vectors @param {Tensor} [spare] a result to overwrite @returns {Tensor | number} */
+export function mix(weights, vectors, spare) {
   const all = flat(weights);
   if (typeof vectors[0] === "number") return dot(all, vectors);
   const used = [...vectors.keys()].filter((i) => all[i] !== 0);
@@ -16,8 +27,10 @@ function mix(weights, ...vectors) {
   if (used.length === 1 && isTensor(vectors[used[0]])) {
     return arithmetic("mul", vectors[used[0]], all[used[0]]);
   }
-  const data = new Float64Array(affine(vectors[0])[0].length);
-  const terms = used.map((i) => ({ numbers: doubles(flat(vectors[i])), weight: all[i] }));
+  const size = affine(vectors[0])[0].length;
+  const fits = spare?.data instanceof Float64Array && spare.data.length === size;
+  const data = fits ? doubles(spare.data).fill(0) : new Float64Array(size);
+  const terms = used.map((i) => ({ numbers: termOf(vectors[i]), weight: all[i] }));
   for (let i = 0; i < terms.length; i += 3) addTo(data, terms[i], terms[i + 1], terms[i + 2]);
   return { data, shape: [data.length] };
 }
@@ -43,9 +56,8 @@ function dot(left, right) {
 /** @type {Record<string, (...args: Value[]) => Value>} */
 export const MOTION = {
   ramp,
-  mix,
   dot,
-  blend: (first, last, part) => mix([1 - part, part], first, last),
+  blend: (first, last, part) => mix([1 - part, part], [first, last]),
   math: (name, ...numbers) => /** @type {Value} */ (Math)[name](...numbers),
   chain(...vectors) {
     const data = Float64Array.from(vectors.flatMap((vector) => [...flat(vector)]));

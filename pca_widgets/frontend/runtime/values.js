@@ -1,6 +1,6 @@
 // Evaluates the expressions of `scene/expressions.py`.
 import { number } from "./format.js";
-import { MOTION } from "./motion.js";
+import { MOTION, mix } from "./motion.js";
 import { multiplier } from "./product.js";
 import {
   affine,
@@ -16,6 +16,16 @@ import {
 
 /** The controls ask for a part of the data that this scene does not carry. */
 export class NotSent extends Error {}
+
+/** What `work` gives; null if it needs data that was not sent. @template T @param {() => T} work */
+export function ifSent(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof NotSent) return null;
+    throw error;
+  }
+}
 
 const PANELS = ["Chart", "Multiples", "Grid", "Gallery"];
 const ARITHMETIC = ["add", "sub", "mul", "div"];
@@ -109,10 +119,10 @@ export function resolver(control, signal, moving = {}) {
   /** @param {Value} node @param {Value[]} args @param {Memo} last */
   function apply(node, args, last) {
     if (args.includes(null)) return null;
-    if (ARITHMETIC.includes(node.op)) {
-      const own = last.inputs && !last.inputs.includes(last.result) && !last.result?.plain;
-      return arithmetic(node.op, args[0], args[1], own ? last.result : undefined);
-    }
+    const own = last.inputs && !last.inputs.includes(last.result) && !last.result?.plain;
+    const spare = own ? last.result : undefined;
+    if (ARITHMETIC.includes(node.op)) return arithmetic(node.op, args[0], args[1], spare);
+    if (node.op === "mix") return mix(args[0], args.slice(1), spare);
     if (node.op !== "product") return OPERATIONS[node.op](...args);
     const multiply = products.get(node) ?? multiplier(signal);
     products.set(node, multiply);

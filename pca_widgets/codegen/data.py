@@ -38,6 +38,8 @@ def data_lines(result: PCAResult) -> str:
         return "\n".join(
             [*names, array_literal("X", table.values if result.steps else result.rows(slice(None)))]
         )
+    if reading := _turned_file_lines(table, bool(result.filled.size)):
+        return "\n".join([*reading, *_row_lines(table), f"assert X.shape == ({n}, {p})"])
     lines = [*_column_lines(table, result.lazy, bool(result.filled.size)), *_row_lines(table)]
     is_shortened = table.name is not None and of_kind(table.notes, "summary_rows_skipped")
     if is_shortened or any(isinstance(note, Note) and note.rewrites for note in table.notes):
@@ -86,6 +88,32 @@ def matrix_lines(result: PCAResult) -> str:
 def _features(table: Table) -> str:
     # repr keeps a user's text inside its quotes, on one line.
     return wrapped_list("features = [", [repr(str(name)) for name in table.feature_names], "]")
+
+
+def _turned_file_lines(table: Table, filled: bool) -> list[str]:
+    """Lines that read a transposed file's features; none if its cells had to be converted."""
+    where, place = table.placement, {name: j for j, name in enumerate(table.column_order)}
+    changes = {note.kind for note in table.notes if isinstance(note, Note) and note.rewrites}
+    if where is None or table.name is None or changes - {"transposed", "decimal_commas"}:
+        return []
+    variables = np.array([place.get(name, -1) for name in table.feature_names]) - where.annotations
+    if variables.min() < 0:
+        return []
+    separator = r"\s+" if where.separator == " " else where.separator
+    arguments = [repr(table.name), f"sep={separator!r}", "header=None", f"skiprows={where.skipped}"]
+    arguments += [f"nrows={where.variables}", "usecols=samples"]
+    arguments += ["skipinitialspace=True", *['decimal=","'] * (where.decimal == ",")]
+    if filled or table.positions is not None or of_kind(table.notes, "cells_filled"):
+        arguments.append('na_values=["?", "-", "."]')  # pandas knows the other usual marks.
+    lines = [
+        "import pandas as pd\n",
+        "# The file has a variable in each row, and a sample in each of these columns.",
+        wrapped_list("samples = np.r_[", as_ranges(np.array(where.samples)), "]"),
+        wrapped_list("X = pd.read_csv(", arguments, ").to_numpy(float, copy=True).T"),
+    ]
+    if (runs := as_ranges(variables)) != [f"0:{where.variables}"]:
+        lines.append(wrapped_list("X = X[:, np.r_[", runs, "]]"))
+    return lines
 
 
 def _column_lines(table: Table, lazy: bool, filled: bool) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_widgets.data.cells import Style, all_tidy, tidy
-from pca_widgets.data.table import Table
+from pca_widgets.data.table import Placement, Table
 from pca_widgets.data.texts import TextColumn
 from pca_widgets.errors import DataError
 from pca_widgets.linalg.arrays import NUMERIC_KINDS, dense, is_dask, is_sparse
@@ -59,6 +59,8 @@ class Columns:
         A frame's own labels for its rows and its columns.
     categories : dict of str to tuple
         The order of the groups in each column that declares one.
+    placement : Placement or None
+        As in `Table`.
     """
 
     names: list[str]
@@ -80,6 +82,7 @@ class Columns:
     index: Any = None
     header: Any = None
     categories: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+    placement: Placement | None = None
 
     @classmethod
     def of_block(cls, block: Any, names: list[str], *, named: bool = True) -> Columns:

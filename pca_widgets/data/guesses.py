@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.data.cells import are_whole
 from pca_widgets.data.columns import Columns
+from pca_widgets.data.dates import as_shown, is_timeline
 
 LABEL_NAMES = ("class", "label", "target")
 ID_NAMES = ("id", "index")
@@ -139,6 +140,19 @@ def default_index(columns: Columns, reserved: dict[str, str], texts: list[str]) 
     return counters[0] if counters else None
 
 
+def timeline(columns: Columns) -> str | None:
+    """The first column of dates, if each row has its own and they come in order.
+
+    Dates in no order, such as those of birth, describe the rows and may be private.
+    """
+    name = next((name for name in columns.names[:2] if name in columns.dates), None)
+    if name is None or not (is_timeline(column := columns.loose[name]) and _present(column).all()):
+        return None
+    if column.dtype.kind == "M":
+        return name if np.diff(np.sort(column)).all() else None
+    return name if _distinct(column)[0] == len(column) else None
+
+
 def _can_name(column: NDArray[Any]) -> bool:
     """Whether a column has few gaps and no e-mail addresses: row names go into a saved page."""
     has_address = column.dtype == object and any(_ADDRESS.search(str(t)) for t in column[:500])
@@ -152,6 +166,8 @@ def as_typed(columns: Columns, name: str, *, as_names: bool = False) -> NDArray[
         spelled = typed.as_text()
         spelled[~_present(column)] = None
         return spelled
+    if as_names and column.dtype.kind == "M":
+        return as_shown(column)
     is_whole = column.dtype.kind == "f" and are_whole(column)
     return column.astype(np.int64) if is_whole else column.copy()
 

@@ -58,6 +58,10 @@ def assign_roles(
             f"index must be a column's name or position, or False, not {index!r}.",
             options=("index",),
         )
+    elif index is None and row_names is None and (when := guesses.timeline(columns)):
+        # The column also stays beside the features, to colour by.
+        row_names = guesses.as_typed(columns, when, as_names=True)
+        notes.append(roles.row_names_chosen(when))
 
     used = {label_name, index_name}
     empty = [name for name in loose if name not in used and guesses.is_empty(columns, name)]
@@ -181,6 +185,7 @@ def _build(
         index=columns.index if base.index is None else base.index,
         header=columns.header if base.header is None else base.header,
         categories=categories,
+        placement=base.placement or columns.placement,
     )
 
 

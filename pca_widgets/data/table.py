@@ -2,12 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pca_widgets.data.alignment import aligned_mask
+
+
+class Placement(NamedTuple):
+    """Where plain numbers stand in a text file that has a variable in each row.
+
+    They fill ``variables`` rows after the ``skipped`` lines, in the columns at ``samples``. The
+    table's first ``annotations`` columns come from elsewhere.
+    """
+
+    separator: str
+    decimal: str
+    skipped: int
+    variables: int = 0
+    samples: tuple[int, ...] = ()
+    annotations: int = 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,6 +66,8 @@ class Table:
         The table that these rows were chosen from, where groups are to keep its colours.
     metadata : tuple of str
         Those of the label and the extras that came from a sample sheet.
+    placement : tuple or None
+        Where the numbers of a transposed text file stand in it, so that a script can read them.
 
     Examples
     --------
@@ -78,6 +95,7 @@ class Table:
     name: str | None = None
     whole: Table | None = None
     metadata: tuple[str, ...] = ()
+    placement: Placement | None = None
 
     @property
     def row_index(self) -> Any:

@@ -194,3 +194,33 @@ def test_a_script_takes_cleaned_cells_from_the_result():
     frame = pd.DataFrame(noise(400, 3), columns=["a", "b", "share"])
     result = pw.fit_pca(frame.assign(share=frame["share"].map("{:.1f}%".format)))
     assert_allclose(run(result.to_code(), result=result)["eigenvalues"], result.eigenvalues)
+
+
+def counts_file(form):
+    """The name and the text of a file with a gene in each row."""
+    counts = np.random.default_rng(0).poisson(50, (30_000 if form == "large" else 300, 6))
+    frame = pd.DataFrame(counts).add_prefix("S").add_prefix("gene", axis=0)
+    if form == "featureCounts":
+        frame.insert(0, "Length", 1000)
+        frame.insert(0, "Chr", "chr1")
+        return "counts.txt", "# Program: featureCounts\n" + frame.to_csv(sep="\t")
+    if form == "classes":
+        return "counts.csv", frame.to_csv().replace("\n", "\nclass,a,a,a,b,b,b\n\n", 1) + "End\n"
+    if form == "gaps":
+        return "counts.csv", frame.mask(counts == counts.max()).to_csv(na_rep="?")
+    if form == "commas":
+        return "counts.csv", (frame / 4).to_csv(sep=";", decimal=",")
+    return "counts.csv", frame.to_csv(
+        sep=" " if form == "R" else ",", index_label=form != "R" and "id"
+    )
+
+
+@pytest.mark.filterwarnings("ignore::pca_widgets.MissingValuesWarning")
+@pytest.mark.parametrize("form", ["large", "R", "featureCounts", "classes", "gaps", "commas"])
+def test_the_script_of_a_transposed_file_reads_that_file(form, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name, text = counts_file(form)
+    (tmp_path / name).write_text(text)
+    table = pw.read_table(name, transpose=True)
+    for options in ({"log": True, "top": 50}, {"features": table.feature_names[5:290]}):
+        assert_repeats(pw.fit_pca(table, n_components=2, **options), "numpy")

@@ -10,7 +10,7 @@ from pca_widgets.data import limits
 from pca_widgets.data.columns import Columns
 from pca_widgets.data.readers.layout import HEAD_ROWS, Line, find_layout
 from pca_widgets.data.readers.options import ReadOptions
-from pca_widgets.data.readers.separators import find_dialect
+from pca_widgets.data.readers.separators import WIDE_SPACES, find_dialect
 from pca_widgets.errors import DataError
 from pca_widgets.text.notes import reading
 
@@ -32,6 +32,8 @@ def read_delimited(content: bytes, options: ReadOptions) -> Columns:
     layout = find_layout(dialect.split(_lines(content, options)), options)
     layout.notes[:0] = notes
     layout.style = options.style or layout.style_of_head()
+    if not (notes or options.encoding or dialect.separator == WIDE_SPACES):
+        layout.separator = dialect.separator
     layout.doubt_points = dialect.separator == ";"
     if len(content) < BULK_BYTES or not layout.head or find_spec("pyarrow") is None:
         return layout.columns()

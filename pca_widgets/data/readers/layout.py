@@ -14,9 +14,10 @@ from pca_widgets.data.readers.header import COLUMNS_SEEN, Row, used_width
 from pca_widgets.data.readers.options import ReadOptions
 from pca_widgets.data.readers.transpose import transposed
 from pca_widgets.data.summaries import is_summary_name
+from pca_widgets.data.table import Placement
 from pca_widgets.data.texts import column_of
 from pca_widgets.errors import DataError
-from pca_widgets.text.notes import reading
+from pca_widgets.text.notes import of_kind, reading
 from pca_widgets.text.phrases import counted, quoted
 
 HEAD_ROWS = 300
@@ -24,6 +25,7 @@ _HEAD_CELLS = 20_000
 _FEWEST_HEAD_ROWS = 20
 _ENOUGH_ROWS = 40
 _RULE = re.compile(r"[-=+:_ ]*[-=_]{3}[-=+:_ ]*")
+_AMONG = "among the data"
 _GROUP_NAMES = (*LABEL_NAMES, "group", "condition", "treatment", "phenotype")
 
 # A row with its line's number in the file. An empty cell is "".
@@ -47,6 +49,8 @@ class Layout:
         In a table that is to be transposed, the rows above the numbers, such as each one's class.
     style, doubt_points
         As in `Columns`.
+    separator : str or None
+        That of a text file which other programs can read as it stands.
     """
 
     names: list[str] | None
@@ -59,6 +63,7 @@ class Layout:
     notes: list[str] = field(default_factory=list)
     style: cells.Style | None = None
     doubt_points: bool = False
+    separator: str | None = None
 
     def rows(self, lines: Iterable[Line]) -> Iterator[Sequence[Any]]:
         """The rows of data among `lines`, each `width` cells long. The others get a note."""
@@ -100,7 +105,7 @@ class Layout:
             count += 1
             yield row
         if skipped:
-            self.notes.append(reading.lines_skipped(skipped, "among the data"))
+            self.notes.append(reading.lines_skipped(skipped, _AMONG))
         if held:
             footer = [line_text(row) for _, row in held]
             self.notes.append(reading.lines_skipped(footer, "below the data"))
@@ -120,7 +125,19 @@ class Layout:
             read = Columns.of_cells(self.names, columns, len(rows))
         read = replace(read, notes=self.notes + read.notes, doubt_points=self.doubt_points)
         read.style = self.options.style or self.style
-        return transposed(read, self.names, self.annotations) if self.options.transpose else read
+        if not self.options.transpose:
+            return read
+        return transposed(read, self.names, self.annotations, self._start())
+
+    def _start(self) -> Placement | None:
+        """Where the rows of data begin, unless a line among them was skipped."""
+        if not (self.separator and self.head):
+            return None
+        above, remarks = self.head[0][0] - 1, of_kind(self.notes, "lines_skipped")
+        is_broken = any(note.parameters["where"] == _AMONG for note in remarks)
+        if is_broken or any(line >= above for line in self.options.skipped):
+            return None
+        return Placement(self.separator, (self.style or cells.POINT).decimal, above)
 
     def style_of_head(self) -> cells.Style | None:
         """The style of the numbers, if the first rows leave no doubt of it."""

@@ -10,9 +10,10 @@ import numpy as np
 from pca_widgets.data import cells, guesses
 from pca_widgets.data.columns import Columns, distinct_names, made_up_names
 from pca_widgets.data.summaries import without_summaries
-from pca_widgets.data.texts import TextColumn, column_of
+from pca_widgets.data.table import Placement
+from pca_widgets.data.texts import PlainNumbers, TextColumn, column_of
 from pca_widgets.errors import DataError
-from pca_widgets.text.notes import reading
+from pca_widgets.text.notes import of_kind, reading
 
 # Numbers under these names say where a gene or a peak lies, and were not measured in a sample.
 _PLACES = re.compile(
@@ -23,9 +24,15 @@ _PLACES = re.compile(
 
 
 def transposed(
-    raw: Columns, headers: Sequence[str] | None, annotations: Sequence[Sequence[str]] = ()
+    raw: Columns,
+    headers: Sequence[str] | None,
+    annotations: Sequence[Sequence[str]] = (),
+    start: Placement | None = None,
 ) -> Columns:
-    """The rows of `raw` as columns, after one for each of the `annotations` rows above them."""
+    """The rows of `raw` as columns, after one for each of the `annotations` rows above them.
+
+    `start` says where those rows begin, if they follow one another in a text file.
+    """
     raw, read = without_summaries(raw)
     filled = [name for name in raw.names if not guesses.is_empty(read, name)]
     has_names = bool(filled) and raw.row_names is None and _names_variables(read, filled)
@@ -68,6 +75,14 @@ def transposed(
     used = {*samples, *filled[:has_names]}
     if rest := [name for name in filled if name not in used]:
         notes.append(reading.variable_descriptions_skipped(rest))
+    is_plain = all(isinstance(raw.texts[n], PlainNumbers) for n in samples if n in raw.texts)
+    if start and is_plain and raw.positions is None:
+        turned.placement = start._replace(
+            decimal="," if of_kind(read.notes, "decimal_commas") else start.decimal,
+            variables=raw.n_rows,
+            samples=tuple(places),
+            annotations=len(names) - raw.n_rows,
+        )
     return replace(
         turned,
         named=variables is not None,

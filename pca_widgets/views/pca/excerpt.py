@@ -16,12 +16,12 @@ from pca_widgets.core.pca.options import is_whole
 from pca_widgets.core.pca.result import PCAResult
 from pca_widgets.core.pca.rules import threshold
 from pca_widgets.data.columns import Columns
+from pca_widgets.data.dates import may_hold_dates, with_dates_read
 from pca_widgets.linalg.eigen import Floats
 from pca_widgets.scene.arrays import in_turns, lossless, slim
 from pca_widgets.scene.colors import GROUPS, coloring
 from pca_widgets.scene.marks import Coloring
 from pca_widgets.text.notes import of_kind
-from pca_widgets.views.pca.analysis.order import may_hold_dates, with_dates_read
 
 Index = NDArray[np.intp]
 

@@ -7,8 +7,9 @@ work out of a widget's opening, and the columns that nobody has looked at out of
 import numpy as np
 
 from pca_widgets.core.pca.associations import described_columns
+from pca_widgets.data.dates import may_hold_dates
 from pca_widgets.scene.expressions import State
-from pca_widgets.views.pca.analysis.order import Dates, may_hold_dates, row_dates
+from pca_widgets.views.pca.analysis.order import Dates, row_dates
 from pca_widgets.views.pca.excerpt import Excerpt
 from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.options import DETAILS, OnRequest

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
 from pca_widgets.core.pca.options import is_whole
 from pca_widgets.core.pca.result import PCAResult
@@ -167,7 +168,17 @@ def plot_pca(result: PCAResult, kind: str, *, ax: Axes | None = None, **options:
     live = _PCA[kind][0](matrices) if kind in _PCA else _ANALYSIS[kind][0](matrices, options)
     panel = resolve(live, state)
     title = options.get("title", panel.title + _part_shown(kind, excerpt))
-    return draw(panel, state, ax, title)
+    ax = draw(panel, state, ax, title)
+    if kind == "scree":
+        _add_shares(ax, result.total_variance)
+    return ax
+
+
+def _add_shares(ax: Axes, total: float) -> None:
+    """A second scale for eigenvalues, since papers quote each as a share of their ``total``."""
+    functions = (lambda value: np.divide(value, total)), (lambda share: np.multiply(share, total))
+    shares = ax.secondary_yaxis("right", functions, ylabel="share of the variance")
+    shares.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _part_shown(kind: str, excerpt: Excerpt) -> str:

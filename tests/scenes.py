@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+import pca_widgets as pw
 from pca_widgets.scene.colors import GROUPS
 from pca_widgets.scene.expressions import resolve
 from pca_widgets.scene.marks import Points
@@ -100,3 +101,14 @@ def drawn(chart, kind):
 def cloud(chart):
     *_, rows = (one for one in drawn(chart, Points) if one.ids is not None)
     return np.column_stack([rows.x, rows.y])
+
+
+def gene_fit():
+    """Counts under long names, whose longest arrows all lie along PC1."""
+    table = pw.datasets.gene_counts()
+    names = [f"ENSG{100_000 + 37 * j:011}_LINC{j:05}" for j in range(len(table.feature_names))]
+    frame, sheet = pd.DataFrame(table.values, table.row_names, names), pw.datasets.gene_samples()
+    return pw.fit_pca(
+        frame, metadata=sheet, label="treatment", normalize="total", log=True, top=300,
+        supplementary=["batch"],
+    )  # fmt: skip

@@ -15,7 +15,17 @@ import pca_widgets as pw
 from pca_widgets.render.figure import draw_panel
 from pca_widgets.scene.marks import Bars
 from pca_widgets.scene.panels import Axis, Chart
-from tests.scenes import AWKWARD, SURVEY, TOPICS, awkward_frame, mixed, overlapping, painted, panels
+from tests.scenes import (
+    AWKWARD,
+    SURVEY,
+    TOPICS,
+    awkward_frame,
+    gene_fit,
+    mixed,
+    overlapping,
+    painted,
+    panels,
+)
 
 KINDS = [
     "scree",
@@ -168,7 +178,7 @@ def test_a_figure_says_what_it_leaves_out():
     ax = result.plot("circle", ax=Figure((1.5, 0.9)).add_subplot())
     ax.figure.draw_without_rendering()
     *labels, note = [text.get_text() for text in ax.texts if text.get_text() and text.get_visible()]
-    assert note == f"The 15 longest of 100 arrows; {15 - len(labels)} not named here"
+    assert note == f"The 15 leading of 100 arrows;\n{15 - len(labels)} not named here"
 
 
 def test_long_names_stay_distinct():
@@ -197,3 +207,33 @@ def test_a_new_figure_grows_to_name_its_bars():
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_draws_a_fit_that_keeps_few_components(kind):
     assert WINE.with_components(2).plot(kind, ax=axes()).has_data()
+
+
+@pytest.mark.parametrize("names", [None, "all"])
+@pytest.mark.parametrize("legend", [None, "upper right"])
+def test_no_words_of_a_small_biplot_cover_others(names, legend):
+    figure = Figure((4.5, 3.5), dpi=90, layout="constrained")
+    ax = gene_fit().plot("biplot", ax=figure.add_subplot(), names=names)
+    if legend:
+        ax.legend(ax.get_legend().legend_handles[:2], ["one", "two"], loc=legend)
+    figure.savefig(io.BytesIO(), format="png")
+    texts = [text for text in ax.texts if text.get_text() and text.get_visible()]
+    # Outlined text is drawn as curves, which are wider than its box.
+    assert not any(text.get_path_effects() for text in texts)
+    assert any(text.get_text().startswith("ENSG") for text in texts)
+    boxes = [*map(Text.get_window_extent, texts), ax.get_legend().get_window_extent()]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+
+
+def test_a_biplot_of_many_features_draws_the_leaders_of_both_axes():
+    result = gene_fit()
+    drawn = {text.get_text() for text in result.plot("biplot", ax=axes()).texts}
+    leaders = np.argsort(-abs(result.loadings[:, :2]), axis=0)[:5].ravel()
+    assert {result.feature_names[j] for j in leaders} <= drawn
+
+
+def test_a_scree_plot_has_a_scale_of_shares():
+    ax = WINE.plot("scree", ax=axes())
+    ax.figure.draw_without_rendering()
+    (shares,) = ax.child_axes
+    np.testing.assert_allclose(shares.get_ylim(), np.divide(ax.get_ylim(), WINE.total_variance))

@@ -19,9 +19,10 @@ from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pca_widgets.render.dots import Dots
-from pca_widgets.render.lettering import MOST_NAMED, plain, type_size
+from pca_widgets.render.lettering import MOST_NAMED, TipLabels, plain, type_size
 from pca_widgets.render.looks import Heading, size_with_looks
 from pca_widgets.render.marks import colormap, draw_mark
+from pca_widgets.render.row_names import RowNames
 from pca_widgets.scene.expressions import Resolved, State
 from pca_widgets.scene.panels import Box, Chart, Gallery, Multiples
 from pca_widgets.scene.tables import Grid
@@ -173,10 +174,11 @@ def _chart(chart: Resolved, ax: Axes, state: State) -> None:
         )
     if entries and chart.legend:
         handles, names = zip(*entries, strict=True)
-        # Finding the emptiest corner among very many points takes seconds.
-        crowded = len(names) > 6 or any(isinstance(one, Dots) for one in ax.artists)
-        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if crowded else {}
-        if any(isinstance(one, Heading) for one in handles):
+        # Finding the emptiest corner among very many points takes seconds, and names may fill it.
+        filling = Dots | TipLabels | RowNames
+        crowded = len(names) > 6 or any(isinstance(one, filling) for one in ax.artists)
+        place: dict[str, Any] = {}
+        if crowded or any(isinstance(one, Heading) for one in handles):
             place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
         legend = ax.legend(handles, ["."] * len(names), fontsize="small", **place)
         for entry, name, one in zip(legend.get_texts(), abridged(names, 36), handles, strict=True):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from pca_widgets.render.row_names import RowNames
 from pca_widgets.scene.expressions import Resolved
+from pca_widgets.scene.marks import Arrows
 
 #: The scales give each shape the circle's area, so that no group looks larger than another.
 _SCALES = {"o": 1, "^": 1.25, "s": 0.89, "D": 0.89, "v": 1.25, "*": 1.6, ">": 1.25, "<": 1.25}
@@ -53,7 +54,9 @@ def size_with_looks(chart: Resolved, width: float, height: float) -> tuple[float
         )
         across, up = np.sqrt([area * shape, area / shape]) + _EDGE
         return across + _KEYS * beside, up + _EDGE * below
-    return width, height
+    is_labelled = any(isinstance(one, Arrows) for one in chart.marks)
+    is_grouped = any(getattr(getattr(one, "coloring", None), "names", None) for one in chart.marks)
+    return width + _KEYS * (is_labelled and is_grouped), height
 
 
 def level_of(levels: Resolved, otherwise: Any) -> Any:

@@ -191,7 +191,13 @@ def _arrows(ax: Axes, mark: Resolved, _: State) -> Entries:
     strength = np.broadcast_to(1 if mark.strength is None else mark.strength, lengths.shape)
     lengths = lengths * (strength > 0) if mark.steady else lengths
     solid = len(lengths) - mark.dashed
-    ranked = np.argsort(-lengths[:solid], kind="stable")[: mark.most]
+    ranked = np.argsort(-lengths[:solid], kind="stable")
+    if not mark.steady:
+        # The longest may all lie along one axis, and then nothing would explain the other.
+        reaches = np.abs([mark.x, mark.y])[:, ranked]
+        ranks = np.argsort(np.argsort(-reaches, kind="stable")).min(axis=0)
+        ranked = ranked[np.sort(np.argsort(ranks, kind="stable")[: mark.most])]
+    ranked = ranked[: mark.most]
     drawn = [i for i in (*ranked, *range(solid, len(lengths))) if lengths[i] > 0]
     tips = np.column_stack([mark.x, mark.y])[drawn] + mark.origin
     ink = color(mark.color)
@@ -204,8 +210,9 @@ def _arrows(ax: Axes, mark: Resolved, _: State) -> Entries:
             ax.annotate("", tip, tuple(mark.origin), arrowprops=style, in_layout=False)
     if drawn:
         names = abridged([mark.labels[i] for i in drawn], 28)
-        some = f"The {mark.most} longest of {solid:,} arrows" * (solid > mark.most)
-        ax.add_artist(TipLabels(ax, mark.origin, tips, names, ink, some))
+        some = f"The {mark.most} leading of {solid:,} arrows" * (solid > mark.most)
+        shafts = sum(i < len(lengths) - mark.bare for i in drawn)
+        ax.add_artist(TipLabels(ax, mark.origin, tips, shafts, names, ink, some))
     return []
 
 

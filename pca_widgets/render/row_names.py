@@ -5,15 +5,15 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from matplotlib import patheffects
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Annotation, Text
+from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from pca_widgets.render.lettering import dots_on, plain
+from pca_widgets.render.lettering import dots_on, legend_boxes, on_paper, plain
 from pca_widgets.text.names import abridged
 from pca_widgets.text.phrases import counted
 
@@ -139,23 +139,18 @@ class RowNames(Artist):
         spreads = np.where(dots.std(axis=0) > 0, dots.std(axis=0), 1)
         far = np.hypot(*((dots[named] - dots.mean(axis=0)) / spreads).T)
         named = named[np.argsort(-far, kind="stable")[:_MOST]]
-        halo = [patheffects.withStroke(linewidth=2, foreground=ax.get_facecolor())]
         self._size = FontProperties(size="small").get_size() * (1 if len(named) <= 25 else 0.9)
-        paper = {"facecolor": ax.get_facecolor(), "linewidth": 0, "alpha": 0.8, "pad": 0}
         self._labels = {
             i: ax.annotate(
                 text, dots[i], (0, 0), textcoords="offset points", ha="center", va="center",
                 arrowprops={"arrowstyle": "-", "lw": 0.5, "color": inks[i], "shrinkB": radii[i]},
-                color=inks[i], bbox=paper, zorder=5, in_layout=False, **plain(text),
+                color=inks[i], **on_paper(ax), **plain(text),
             )
             for i, text in zip(named.tolist(), abridged(list(texts[named]), 28), strict=True)
         }  # fmt: skip
-        # The names of new rows are counted above those of the fitted ones.
-        line = sum(isinstance(one, RowNames) for one in ax.artists)
         self._corner = ax.text(
-            0.01, 0.01 + 0.04 * line, "", transform=ax.transAxes, va="bottom", fontsize="x-small",
-            path_effects=halo, zorder=5, in_layout=False,
-        )  # fmt: skip
+            0.01, 0.01, "", transform=ax.transAxes, va="bottom", fontsize="x-small", **on_paper(ax)
+        )
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
@@ -165,15 +160,18 @@ class RowNames(Artist):
         def place(pixels: Any) -> Any:
             return (np.asarray(pixels) - frame.p0) @ [1, 1j] / point
 
-        def extent(text: Text) -> tuple[complex, complex]:
-            low, high = place(Text.get_window_extent(text, renderer).get_points())
+        def extent(one: Text | Bbox) -> tuple[complex, complex]:
+            box = one if isinstance(one, Bbox) else Text.get_window_extent(one, renderer)
+            low, high = place(box.get_points())
             return complex(low + high) / 2, complex(high - low) / 2 + (1 + 0.3j)
 
         room = _Room(place(frame.p1), place(self._ax.transData.transform(self._dots)), self._radii)
         for step in (0, *(2 * _WAYS[:8])):  # Dots of other kinds, such as new rows.
             room.mark(place(dots_on(self._ax)) + step, _DOT)
         self._corner.set_text(f"No room for {counted(self._count, 'name')}")
-        own = set(self._labels.values())
+        for box in legend_boxes(self._ax, renderer):
+            room.box(*extent(box))[:] |= _TEXT
+        own = {self._corner, *self._labels.values()}
         for text in (one for one in self._ax.texts if one.get_visible() and one not in own):
             if isinstance(text, Annotation):
                 text.update_positions(renderer)
@@ -184,6 +182,11 @@ class RowNames(Artist):
                     room.mark(np.r_[line, line + 1, line + 1j], _LINE)
             if text.get_text():
                 room.box(*extent(text))[:] |= _TEXT
+        for height in np.arange(0.01, 0.95, 0.02):  # The note takes the lowest line that is free.
+            self._corner.set_y(height)
+            if not (room.box(*extent(self._corner)) & _TEXT).any():
+                break
+        room.box(*extent(self._corner))[:] |= _TEXT
         tries = []
         for factor in _SHRINKING[: None if self._count <= _FEW else 1]:
             for label in self._labels.values():

@@ -111,8 +111,9 @@ class Segments(Mark):
 class Arrows(Mark):
     """Arrows from ``origin`` to each point, with labels that keep clear of one another.
 
-    Only the ``most`` longest are drawn, and the chart says so. ``strength``, from 0 to 1, fades
-    the weak ones. Arrows that move are ``steady``: each label stays at its tip, or is left out
+    Only ``most`` are drawn, those that reach farthest along either axis, and the chart says so.
+    ``strength``, from 0 to 1, fades the weak ones.
+    Arrows that move are ``steady``: each label stays at its tip, or is left out
     where it would cover another, and ``strength`` is simply how opaque they are.
     """
 

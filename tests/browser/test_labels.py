@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import pca_widgets as pw
 from tests.browser.test_painting import written
 from tests.browser.test_pca import cell, download, go
-from tests.scenes import SURVEY, TOPICS, bunched, cross
+from tests.scenes import SURVEY, TOPICS, bunched, cross, gene_fit
 
 #: Keeps, on each canvas, the texts and the lines' points of its last drawing.
 LAST_DRAWING = """() => {
@@ -121,3 +121,18 @@ def test_the_value_of_a_full_bar_is_inside_the_chart(open_widget):
     page = open_widget(pw.PCAWidget(pw.datasets.diet(), details=True), width=800)
     x, _, length = written(page, "Center")["99.9998%"]
     assert x + length <= page.locator(".pw-area > canvas").last.bounding_box()["width"]
+
+
+@pytest.mark.parametrize("width", [340, 960])
+def test_a_gene_biplot_has_the_leaders_of_both_axes_and_no_words_overlap(open_widget, width):
+    result = gene_fit()
+    page = open_widget(pw.PCAWidget(result, stage="project", names="all"), width=width)
+    page.evaluate(LAST_DRAWING)
+    go(page, "Project", "Biplot")
+    texts = page.locator(".pw-arrows .pw-area > canvas").evaluate("(el) => el.drawn.texts")
+    for j in abs(result.loadings[:, :2]).argmax(axis=0):
+        assert any(stands_for(text, result.feature_names[j]) for text, *_ in texts)
+    back = {"center": 0.5, "right": 1}
+    boxes = [(x - size * back.get(align, 0), y, size) for _, align, x, y, size in texts]
+    for (x, y, size), (other_x, other_y, other_size) in itertools.combinations(boxes, 2):
+        assert abs(y - other_y) > 10 or x + size < other_x or other_x + other_size < x

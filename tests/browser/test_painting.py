@@ -96,7 +96,7 @@ def test_a_chart_says_what_it_leaves_out(open_widget):
     assert named == {f"x{i}" for step in steps for i in range(0, 60, step)} != set()
     go(page, "Project")
     texts = written(page, "Project", "Circle")
-    (note,) = [text for text in texts if text.startswith("The 15 longest of 60 arrows")]
+    (note,) = [text for text in texts if text.startswith("The 15 leading of 60 arrows")]
     unnamed = int(note.split("; ")[1].split()[0]) if ";" in note else 0
     assert sum(text.startswith("x") for text in texts) + unnamed == 15
 

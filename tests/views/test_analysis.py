@@ -373,3 +373,30 @@ def test_the_figures_draw_the_results():
 def test_a_figure_names_what_it_lacks(kind, options, message):
     with pytest.raises(ValueError, match=message):
         drawn(pw.fit_pca(mixed(20, 5), n_components=2), kind, **options)
+
+
+def test_group_centres_are_among_the_scores_too():
+    widget = pw.PCAWidget(SIDE, stage="project", supplementary=["site"], flipped=[2])
+    means = pd.DataFrame(widget.result.scores).groupby(SIDE.site).mean()
+    (centers,) = [one for one in marks(widget, Points) if one.name == "group centres"]
+    np.testing.assert_allclose([centers.x, centers.y], means.T)
+    assert "site: x" in [text.get_text() for text in drawn(widget.result, "scores").texts]
+    widget.n_components = 1
+    assert "group centres" not in [one.name for one in marks(widget, Points)]
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%m/%d/%Y"])
+def test_a_files_dates_name_its_rows_and_so_a_saved_page_has_the_time_view(form, tmp_path):
+    YIELDS[::-1].to_csv(path := tmp_path / "yields.csv", index_label="Date", date_format=form)
+    widget = pw.PCAWidget(path, stage="project")
+    assert str(widget.result.row_names[0]) == DAYS[-1].strftime(form)
+    assert "time" in offered(widget)[1]
+    widget.color = "Date"
+    assert widget.result.frame("scores").shape == (20, 2)
+    assert widget.result.report(tmp_path / "report.html").exists()
+    assert pw.read_table(path, index=False).row_names is None
+
+
+def test_dates_in_no_order_do_not_name_the_rows():
+    born = YIELDS.sample(frac=1, random_state=0).reset_index(names="born")
+    assert pw.fit_pca(born).row_names is None

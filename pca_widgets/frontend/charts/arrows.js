@@ -14,6 +14,24 @@ function opacityOf({ strength, steady }, i) {
   return steady ? own : 0.3 + 0.7 * own;
 }
 
+/**
+ * Arrows by their better rank along the two axes. The longest may all lie along one axis, and then
+ * nothing would explain the other.
+ * @param {Arrows} mark @param {number[]} places
+ */
+function byReach(mark, places) {
+  const [across, up] = [mark.x, mark.y].map(flat).map((reach) => {
+    const order = places.toSorted((a, b) => Math.abs(reach[b]) - Math.abs(reach[a]));
+    return new Map(order.map((i, rank) => [i, rank]));
+  });
+  /** @param {number} i */
+  const rank = (i) => Math.min(across.get(i) ?? 0, up.get(i) ?? 0);
+  return places.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Whether a label has an arrow, and does not just name a point. @param {Arrows} mark @param {number} i */
+export const hasShaft = (mark, i) => i < flat(mark.x).length - (mark.bare ?? 0);
+
 /** The places of the arrows that are drawn, longest first. @param {Arrows} mark @param {(i: number) => unknown} lit those that are drawn in any case */
 export function longest(mark, lit = () => false) {
   const y = flat(mark.y);
@@ -23,25 +41,23 @@ export function longest(mark, lit = () => false) {
   );
   const solid = lengths.length - (mark.dashed ?? 0);
   const ranked = places.filter((i) => i < solid).sort((a, b) => lengths[b] - lengths[a]);
-  return [
-    ...ranked.filter((i, rank) => rank < mark.most || lit(i)),
-    ...places.filter((i) => i >= solid),
-  ];
+  const drawn = new Set((mark.steady ? ranked : byReach(mark, ranked)).slice(0, mark.most));
+  return [...ranked.filter((i) => drawn.has(i) || lit(i)), ...places.filter((i) => i >= solid)];
 }
 
 /**
  * Places the labels. One that finds no room goes first in the next round, and if it fails again
  * it becomes a number, where a key is allowed.
- * @param {Pen} pen @param {Tip[]} tips @param {number[]} origin @param {string[]} names @param {boolean} keyed
+ * @param {Pen} pen @param {Tip[]} tips @param {number[][][]} shafts @param {string[]} names @param {boolean} keyed
  */
-function arrange({ ctx, frame }, tips, origin, names, keyed) {
+function arrange({ ctx, frame }, tips, shafts, names, keyed) {
   const [half, middle] = [frame.width / 2, frame.height / 2];
   const labels = tips
     .filter(({ px }) => Math.abs(px - frame.left - half) <= half)
     .filter(({ py }) => Math.abs(py - frame.top - middle) <= middle)
     .map((tip) => ({ tip, text: "", failures: 0, found: /** @type {Label | null} */ (null) }));
   for (let round = 0; round < 8 && labels.some(({ found }) => !found); round++) {
-    const place = placer(frame, tips, origin);
+    const place = placer(frame, tips, shafts);
     let count = 0;
     for (const label of labels.toSorted((a, b) => a.tip.angle - b.tip.angle))
       label.text = keyed && label.failures > 1 ? String(++count) : names[label.tip.i];
@@ -104,7 +120,7 @@ export function drawArrows(pen, mark) {
   });
   if (!tips.length) return;
   for (const { i, px, py, angle } of tips) {
-    if (i >= x.length - (mark.bare ?? 0)) continue;
+    if (!hasShaft(mark, i)) continue;
     ctx.setLineDash(i < solid ? [] : [5, 4]);
     const size = Math.min(10, Math.hypot(px - ox, py - oy));
     /** @param {number} turn @param {number} length */
@@ -130,7 +146,13 @@ export function drawArrows(pen, mark) {
   /** @type {Map<number, Rect>} */
   const boxes = new Map();
   const second = paint(theme, "second");
-  for (const { tip, text, found } of arrange(pen, tips, [ox, oy], texts, Boolean(mark.strength))) {
+  const shafts = tips
+    .filter(({ i }) => hasShaft(mark, i))
+    .map(({ px, py }) => [
+      [ox, oy],
+      [px, py],
+    ]);
+  for (const { tip, text, found } of arrange(pen, tips, shafts, texts, Boolean(mark.strength))) {
     if (!found) continue;
     boxes.set(tip.i, found.box);
     if (distance(found.box, tip.px, tip.py) >= 7) {
@@ -147,12 +169,15 @@ export function drawArrows(pen, mark) {
 
   const unnamed = tips.length - boxes.size;
   const notes = [
-    solid > mark.most && `The ${mark.most} longest of ${thousands(solid)} arrows`,
+    solid > mark.most && `The ${mark.most} leading of ${thousands(solid)} arrows`,
     unnamed && `${unnamed} not named here`,
   ];
   [ctx.textAlign, ctx.font] = ["right", theme.font];
   const [right, bottom] = [frame.left + frame.width, frame.top + frame.height];
-  halo(ctx, theme, notes.filter(Boolean).join("; "), right - 2, bottom - 8, theme.colors.muted);
+  const note = notes.filter(Boolean).join("; ");
+  halo(ctx, theme, note, right - 2, bottom - 8, theme.colors.muted);
+  const half = ctx.measureText(note).width / 2;
+  if (note) pen.taken?.push({ x: right - 2 - half, y: bottom - 8, half });
 }
 
 /** Writes the key to the numbered arrows from `top` down, and returns its height. @param {Pen} pen @param {number} top @param {number} width */

@@ -91,12 +91,11 @@ function grazes(leader, { px, py }) {
  * Makes a function that finds a place for the label of an arrow's tip, or null if there is no room.
  * A label covers no arrow, label or leader. Unless its own tip is plainly the nearest, it has a
  * leader: a line from that tip, which crosses no other leader, and no arrow if that can be helped.
- * @param {Frame} frame @param {Tip[]} tips @param {number[]} origin
+ * @param {Frame} frame @param {Tip[]} tips @param {number[][][]} shafts
  */
-export function placer({ left, top, width, height }, tips, origin) {
+export function placer({ left, top, width, height }, tips, shafts) {
   /** @type {Label[]} */
   const placed = [];
-  const shafts = tips.map(({ px, py }) => [origin, [px, py]]);
   /** @param {Tip} tip @param {number} size the label's width @param {number} reach the longest leader that may cross an arrow @returns {Label | null} */
   return (tip, size, reach) => {
     const half = size / 2 + 1;

@@ -3,7 +3,7 @@ import { thousands } from "../runtime/format.js";
 import { abridged } from "../runtime/names.js";
 import { among, flat } from "../runtime/tensor.js";
 import { paint } from "../runtime/theme.js";
-import { labelled, longest } from "./arrows.js";
+import { hasShaft, labelled, longest } from "./arrows.js";
 import { distance, halo, path } from "./labels.js";
 import { located, radiusOf, sizeOf, visible } from "./points.js";
 
@@ -156,14 +156,25 @@ function roomAmong(pen, marks) {
     const [x, y, [ox, oy]] = [flat(mark.x), flat(mark.y), Array.from(flat(mark.origin))];
     /** @param {number} dx @param {number} dy */
     const at = (dx, dy) => [frame.x.to(ox + dx), frame.y.to(oy + dy)];
-    for (const i of longest(mark)) free.line([at(0, 0), at(x[i], y[i])], LINE);
+    for (const i of longest(mark).filter((one) => hasShaft(mark, one)))
+      free.line([at(0, 0), at(x[i], y[i])], LINE);
     labels.push(...(labelled.get(mark)?.values() ?? []));
   }
   for (const { x, y, half } of labels) free.box(x, y, half + 1, HALF + 1, TEXT);
-  // The bottom line is kept for notes.
-  free.box(frame.left, frame.top + frame.height, frame.width, 14, TEXT);
   return free;
 }
+
+/** Keeps the lowest free line at the left for a note, and gives its height. @param {Frame} frame @param {Room} free @param {number} half of the note's width */
+function noteLine({ left, top, height }, free, half) {
+  const lines = Array.from({ length: height / 14 }, (_, n) => top + height - 8 - 14 * n);
+  const x = left + 4 + half;
+  const y = lines.find((one) => !(free.box(x, one, half, HALF - 1, DOT) & TEXT)) ?? lines[0];
+  free.box(x, y, half, HALF, TEXT);
+  return y;
+}
+
+/** @param {number} count */
+const noRoom = (count) => `No room for ${thousands(count)} name${count > 1 ? "s" : ""}`;
 
 /** @param {Pen} pen @param {Points} mark @param {Mark[]} marks all of the chart's */
 export function drawNames(pen, mark, marks) {
@@ -183,9 +194,13 @@ export function drawNames(pen, mark, marks) {
     tried.map(({ i }) => all?.[i] ?? `row ${rows[i]}`),
     28,
   );
+  const free = roomAmong(pen, marks);
+  ctx.font = theme.font;
+  const noteHalf = ctx.measureText(noRoom(wanted.length)).width / 2;
+  const noteY = noteLine(frame, free, noteHalf);
   ctx.font = theme.font.replace(/[\d.]+px/, tried.length > 25 ? "10px" : "11px");
   const halves = new Map(tried.map((dot, n) => [dot, ctx.measureText(texts[n]).width / 2 + 1.5]));
-  const places = arranged(roomAmong(pen, marks), dots, halves);
+  const places = arranged(free, dots, halves);
   ctx.textAlign = "center";
   const textOf = new Map(tried.map((dot, n) => [dot, texts[n]]));
   // The last to be placed come first, so that their lines lie behind the other names.
@@ -215,14 +230,7 @@ export function drawNames(pen, mark, marks) {
   }
   const left = wanted.length - places.size;
   if (!left) return;
-  const note = `No room for ${thousands(left)} name${left > 1 ? "s" : ""}`;
   [ctx.textAlign, ctx.font] = ["left", theme.font];
-  halo(
-    ctx,
-    theme,
-    note,
-    frame.left + 4,
-    frame.top + frame.height - (ids ? 8 : 22),
-    theme.colors.muted,
-  );
+  halo(ctx, theme, noRoom(left), frame.left + 4, noteY, theme.colors.muted);
+  pen.taken?.push({ x: frame.left + 4 + noteHalf, y: noteY, half: noteHalf });
 }

@@ -104,7 +104,8 @@ def _meaning_views(matrices: Matrices, meaning: MeaningTables) -> Views:
     chosen = meaning.intervals(x), meaning.chosen
     plane = detail(when(K <= 1, None, in_plane)), *chosen
     why = "A component is a mix of the features, and its mix tells what it means."
-    strongest = " Only the longest arrows are drawn." if len(matrices.names) > MOST_ARROWS else ""
+    strongest = " Only the arrows that reach farthest along either axis are drawn."
+    strongest *= len(matrices.names) > MOST_ARROWS
     lone = "One component has no plane, so these are its loadings. Keep two to see the "
     circle = Page(
         beside(interpretation.circle(), *plane),

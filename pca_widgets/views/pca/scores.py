@@ -15,6 +15,7 @@ from pca_widgets.scene.motion import blend
 from pca_widgets.scene.operations import choose, constant, control, join, pick, span, when
 from pca_widgets.scene.panels import Axis, Chart, Multiples
 from pca_widgets.views.pca import clouds
+from pca_widgets.views.pca.analysis.supplementary import group_centers
 from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.tabled_fit import K
 from pca_widgets.views.pieces import ORIGIN, block_of, name_axis
@@ -102,7 +103,12 @@ def scores(matrices: Matrices) -> Live[Chart]:
     """The scores on the two chosen components; a strip plot if only one is kept."""
     x, y = matrices.plane
     found = ellipses(matrices)
-    marks: Marks = [*ORIGIN, *score_points(matrices, x, y), pick(found, 0)]
+    marks: Marks = [
+        *ORIGIN,
+        *score_points(matrices, x, y),
+        pick(found, 0),
+        *group_centers(matrices),
+    ]
     axes = score_axis(matrices, x, pick(found, 1)), score_axis(matrices, y, pick(found, 2))
     # At equal aspect distances are true, but a far smaller component would be a flat line.
     across, up = pick(matrices.roots, x), pick(matrices.roots, y)

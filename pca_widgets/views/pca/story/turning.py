@@ -20,6 +20,7 @@ from pca_widgets.scene.operations import (
 )
 from pca_widgets.scene.panels import Chart, Meter
 from pca_widgets.views.pca import clouds, scores
+from pca_widgets.views.pca.analysis.supplementary import group_centers
 from pca_widgets.views.pca.matrices import Matrices
 from pca_widgets.views.pca.story.cloud import (
     MOMENT,
@@ -242,8 +243,16 @@ def projection(turn: Turn) -> Live[Chart]:
         turn.arrows(frame, features, turning),
         *turn.out_of_view(frame, ended),
         ellipses,
+        *_group_centers(cloud, time),
     ]
     return turn.in_lanes(frame.chart(_about_turn(turn, equal), marks, _meter(turn, fallen)))
+
+
+def _group_centers(cloud: Cloud, time: Numeric) -> Marks:
+    """The centres of supplementary groups, once the view has arrived on a plane of scores."""
+    places = range(len(group_centers(cloud.matrices)) if cloud.d == 2 else 0)
+    marks = (pick(cloud.of_fit(group_centers), place) for place in places)
+    return [when(K <= 1, None, when(time >= 1, mark)) for mark in marks]
 
 
 def _meter(turn: Turn, fallen: Numeric) -> Meter:

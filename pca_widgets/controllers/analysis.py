@@ -19,6 +19,7 @@ from pca_widgets.data.metadata import described_table, without_metadata
 from pca_widgets.data.picking import picked_rows
 from pca_widgets.data.roles import is_key
 from pca_widgets.data.table import Table
+from pca_widgets.errors import DataError
 from pca_widgets.linalg.eigen import leading_signs
 from pca_widgets.text.notes import fitting as notes
 from pca_widgets.views.pca.excerpt import Excerpt
@@ -51,6 +52,21 @@ class Analysis:
         """The first fit of a table."""
         result = opening_fit(replace(table, whole=table.whole or table), options)
         return cls(Snapshot(table, result), result, attached=given(**attached))
+
+    @classmethod
+    def of_upload(cls, data: Table | PCAResult, options: FitOptions) -> Analysis:
+        """The first fit of a file that was opened with no call, where nobody could choose options.
+
+        Gaps in most rows are filled, as a refusal would leave no Gaps menu to answer it with.
+        """
+        if isinstance(data, PCAResult):
+            return cls.of(data, None, {}, {})
+        try:
+            return cls.of_table(data, options)
+        except DataError as refusal:
+            if "missing" not in refusal.options:
+                raise
+        return cls.of_table(data, replace(options, missing="mean"))
 
     @classmethod
     def of(

@@ -13,11 +13,10 @@ from pca_widgets.controllers.analysis import FIT_CONTROLS, OPTION_CONTROLS, Anal
 from pca_widgets.controllers.base import Controller
 from pca_widgets.controllers.call import Call, Origin, given
 from pca_widgets.controllers.checks import refuse_others, several
-from pca_widgets.controllers.opening import preview, read_options
+from pca_widgets.controllers.opening import opened, preview, read_options
 from pca_widgets.controllers.pca_call import FirstArguments, pca_call
 from pca_widgets.controllers.pca_checks import check_without_rows, checked
 from pca_widgets.core.pca.result import PCAResult
-from pca_widgets.data.files import read_upload
 from pca_widgets.data.matching import match_columns
 from pca_widgets.data.table import Table
 from pca_widgets.scene.panels import Scene
@@ -61,7 +60,10 @@ class PCAController(Controller):
                 (*OPTION_CONTROLS, "ddof"),
             )
         )
-        first = Analysis.of(data, model, columns, options, keywords.get("n_components", 2))
+        k = keywords.get("n_components", 2)
+        first = (
+            data if isinstance(data, Analysis) else Analysis.of(data, model, columns, options, k)
+        )
         # The call names a result's table, since features= cannot be given with a result itself.
         finished = isinstance(data, PCAResult) and f"result.{'original' if data.steps else 'table'}"
         origin = origin or Origin.of(data, finished or "data")
@@ -182,15 +184,23 @@ class PCAController(Controller):
             super().act(action, content, buffers)
 
     def _open(self, name: str, content: bytes, form: Mapping[str, Any]) -> None:
-        reading = read_options(name, content, form)
+        data, origin = opened(name, content, read_options(name, content, form))
         options = self.analysis.options.for_another_table(self.state["standardize"])
-        table = read_upload(name, content, **reading)
-        self.analysis = analysis = Analysis.of_table(table, options)
-        self._first_arguments = FirstArguments(Origin.of_upload(name, reading), {})
+        self.analysis = analysis = Analysis.of_upload(data, options)
+        self._first_arguments = FirstArguments(origin, {})
         self._history.clear()
-        stay = ("stage", "view", "convention", "ellipses", "table", "variance_target", "new_rows")
+        stay: tuple[str, ...] = (
+            "stage",
+            "view",
+            "convention",
+            "ellipses",
+            "table",
+            "variance_target",
+            "new_rows",
+        )
         k = min(self.state["n_components"], self.excerpt.m)
-        self.state |= _first_state(analysis) | {n: self.state[n] for n in (*stay, "details")}
+        stay = (*stay, "details") if analysis.result.has_rows else ("details",)
+        self.state |= _first_state(analysis) | {n: self.state[n] for n in stay}
         self.state["n_components"], self.stale = k, True
 
     def build(self) -> Scene:

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +26,8 @@ _STARS = re.compile(r"(?<=\d) ?[*†]+$")
 def as_matrix(data: Any) -> Table:
     """A symmetric matrix (p, p) under its features' names, from all of it or from one triangle."""
     if isinstance(data, str | os.PathLike):
-        table = _squared(_read(data))
+        file = checked_file(data)
+        table = _squared(_read(file.name, file.read_bytes, lambda: as_table(file, label=False)))
     else:
         table = _squared(as_table(_padded(data), label=None if isinstance(data, Table) else False))
     values, names = dense(table.values).astype(np.float64), table.feature_names
@@ -55,6 +57,11 @@ def as_matrix(data: Any) -> Table:
     return Table((whole + whole.T) / 2, names, notes=(*notes,), named=table.named, name=table.name)
 
 
+def read_uploaded_matrix(name: str, content: bytes) -> Table:
+    """The table of a file's content, read as `as_matrix` reads a path."""
+    return _read(name, lambda: content, lambda: read_upload(name, content, label=False))
+
+
 def as_observations(table: Table) -> Table:
     """Refuse a file that plainly holds correlations or covariances. Other such data gets a note."""
     if not isinstance(table.values, np.ndarray) or not (kind := _kind(_squared(table))):
@@ -65,7 +72,8 @@ def as_observations(table: Table) -> Table:
     raise DataError(
         f"{table.name} holds a {kind} matrix, not observations. Analyse it with fit_covariance, or "
         "give the rows that it was computed from. If its rows really are observations, pass "
-        "observations=True."
+        "observations=True.",
+        options=("observations",),
     )
 
 
@@ -88,28 +96,27 @@ def _kind(table: Table) -> str | None:
     return None
 
 
-def _read(path: str | os.PathLike[str]) -> Table:
+def _read(name: str, content: Callable[[], bytes], as_it_is: Callable[[], Table]) -> Table:
     """A file's table, also where a text file's lines end at the diagonal, or mark significance."""
     try:
-        table = as_table(path, label=False)
+        table = as_it_is()
     except DataError as error:
-        if {"sep", "na_values"} & set(error.options) and (printed := _as_printed(path)):
+        if {"sep", "na_values"} & set(error.options) and (printed := _as_printed(name, content())):
             return printed
         raise
     # A column in which most cells have stars is read as text.
     words = (str(cell) for column in table.extras.values() for cell in column)
-    return (any(map(_STARS.search, words)) and _as_printed(path)) or table
+    return (any(map(_STARS.search, words)) and _as_printed(name, content())) or table
 
 
-def _as_printed(path: str | os.PathLike[str]) -> Table | None:
+def _as_printed(name: str, content: bytes) -> Table | None:
     """A text file less its stars and with its short lines filled up; None if it has neither."""
     import csv
 
     from pca_widgets.data.readers.delimited import first_lines
 
-    file = checked_file(path)
     try:
-        given = [cells for _, cells in first_lines(file.read_bytes(), ReadOptions()) if any(cells)]
+        given = [cells for _, cells in first_lines(content, ReadOptions()) if any(cells)]
     except DataError:  # It is not text, so what its own reader found stands.
         return None
     rows = [[_STARS.sub("", cell) for cell in row] for row in given]
@@ -118,7 +125,7 @@ def _as_printed(path: str | os.PathLike[str]) -> Table | None:
     text = io.StringIO()
     padded = ([*row, *[""] * (len(rows[-1]) - len(row))] for row in rows)
     csv.writer(text, delimiter="\t").writerows(padded)
-    return read_upload(file.name, text.getvalue().encode(), sep="\t", label=False)
+    return read_upload(name, text.getvalue().encode(), sep="\t", label=False)
 
 
 def _squared(table: Table) -> Table:

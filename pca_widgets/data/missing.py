@@ -52,7 +52,8 @@ def resolve_missing(table: Table, missing: str, how_to_fill: str = "with missing
         raise DataError(
             f"Leaving out the rows with missing values would lose {lost:,} of {n_rows:,}. Most "
             f"are missing in {notes.gaps_by_column(blame)}. Leave such columns out with features=, "
-            f"or fill the cells {how_to_fill}."
+            f"or fill the cells {how_to_fill}.",
+            options=("features", "missing"),
         )
     note = notes.rows_dropped(lost, n_rows, blame)
     return replace(table.take(np.flatnonzero(~bad_rows)), notes=(*table.notes, note))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 # A user's name or cell stands in quotes, after a space or a bracket; an apostrophe never does.
 _QUOTED = r"(?<![\w=])'.*?'(?!\w)"
 _VALUE = r"True|False|\[[^]]*]|'[^']*'|-?\d+|"
+_TYPED = {"True": "yes", "False": "no", "[]": "none", "','": "comma", "'.'": "point"}
 
 
 def flag(name: str) -> str:
@@ -60,6 +61,36 @@ def with_controls(message: str, controls: Mapping[str, str]) -> str:
         return controls.get(f"{name}={value}", f"{name}={value}")
 
     return _respelled(message, [option.partition("=")[0] for option in controls], control, {})
+
+
+def with_fields(message: str, labels: Mapping[str, str]) -> str:
+    """Name a form's field in place of each option, with what to choose or type in it.
+
+    Parameters
+    ----------
+    message : str
+    labels : mapping of str to str
+        Each field's label, by its option.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> with_fields("Pass header=True, or use sep=.", {"header": "Names", "sep": "Separator"})
+    'Set “Names” to yes, or use “Separator”.'
+    """
+
+    def field(name: str, value: str) -> str:
+        typed = _TYPED.get(value) or value.strip("[]'") + "," * (
+            name == "skiprows" and "[" in value
+        )
+        return f"“{labels[name]}” to {typed}" if value else f"“{labels[name]}”"
+
+    message = _respelled(message, labels, field, {})
+    message = re.sub(r"\b([Pp])ass (?=“)", lambda m: "Set " if m[1] == "P" else "set ", message)
+    return re.sub(r"\b(with|or) (“[^”]*”) to ", r"\1 \2 set to ", message)
 
 
 def _respelled(

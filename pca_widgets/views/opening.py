@@ -1,6 +1,7 @@
 """The words and the fields of the dialog that opens a file."""
 
 from pca_widgets.scene.controls import Field, Upload
+from pca_widgets.text.flags import with_controls, with_fields
 
 #: Jupyter drops the connection at 10 MiB.
 LARGEST_UPLOAD = 10_000_000
@@ -27,3 +28,17 @@ OPEN_FILE = Upload(
     roles=["feature", "label", "row names", "set aside"],
     help="The menu above each column sets its role: features=, label= or index=.",
 )
+
+
+_LABELS = {str(field.name): str(field.label) for field in OPEN_FILE.fields}
+_MENUS = dict.fromkeys(("features=", "label=", "index="), "the menu above each column")
+
+
+def with_dialog_fields(message: str) -> str:
+    """A message that names the dialog's fields in place of the options of `read_table`."""
+    return with_fields(message, _LABELS)
+
+
+def in_dialog(message: str) -> str:
+    """As `with_dialog_fields`, and with the dialog's menus in place of the columns' roles."""
+    return with_dialog_fields(with_controls(message, _MENUS))

@@ -4,6 +4,7 @@ import ast
 import io
 import linecache
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -19,20 +20,25 @@ MOST_CHARACTERS = 20_000
 class _Printed(io.StringIO):
     """Keeps only the start, so that a loop that prints cannot fill the memory."""
 
+    def __init__(self, tell: Callable[[str], object]) -> None:
+        super().__init__()
+        self._tell = tell
+
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MOST_CHARACTERS - self.tell())])
+        if kept := text[: max(0, MOST_CHARACTERS - self.tell())]:
+            kept += "\n… The rest is left out." * (self.tell() + len(kept) == MOST_CHARACTERS)
+            super().write(kept)
+            self._tell(kept)
         return len(text)
 
-    def shown(self) -> str:
-        return self.getvalue() + "\n… The rest is left out." * (self.tell() >= MOST_CHARACTERS)
 
-
-def run(code: str) -> dict[str, str]:
+def run(code: str, tell: Callable[[str], object] = lambda _: None) -> dict[str, str]:
     """What the code ``printed``, with its last value; a last `Report` as ``html``; any ``error``.
 
-    Each run starts with no variables, so what it shows depends on this code alone.
+    Each run starts with no variables, so what it shows depends on this code alone. ``tell``
+    gets each piece as it is printed, since a run that is stopped returns nothing.
     """
-    printed, html, error = _Printed(), "", ""
+    printed, html, error = _Printed(tell), "", ""
     linecache.cache[_FILE] = (len(code), None, code.splitlines(keepends=True), _FILE)
     with redirect_stdout(printed), redirect_stderr(printed), np.printoptions():
         try:
@@ -43,7 +49,7 @@ def run(code: str) -> dict[str, str]:
                 print(repr(value))
         except BaseException as fault:  # Even exit() ends only this run.
             error = _explained(fault)
-    return {"printed": printed.shown(), "html": html, "error": error}
+    return {"printed": printed.getvalue(), "html": html, "error": error}
 
 
 def _no_input(prompt: object = "") -> str:

@@ -45,11 +45,13 @@ class Host:
         self._controllers: dict[int, Controller] = {}
         #: The controls that the page has just set. It may have moved on, so they are not echoed.
         self._heard: dict[str, Any] = {}
+        #: That of the request which is being answered.
+        self._number = 0
 
     def hear(self, text: str, buffers: list[bytes]) -> None:
         """Run the method that a request names, and answer with its value or with why it failed."""
         request = unpacked(text, buffers)
-        number = request["id"]
+        self._number = number = request["id"]
         try:
             self._post(id=number, value=getattr(self, request["method"])(*request["args"]))
         except ModuleNotFoundError as missing:
@@ -65,6 +67,10 @@ class Host:
     def call(self, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
         """Call the function ``"module:function"``."""
         return resolve_name(name)(*args, **keywords)
+
+    def follow(self, name: str, args: list[Any]) -> Any:
+        """As `call`, with one more argument: a function that sends the page news meanwhile."""
+        return self.call(name, [*args, lambda news: self._post(id=self._number, news=news)], {})
 
     def open(
         self, widget: int, name: str, args: list[Any], keywords: dict[str, Any]

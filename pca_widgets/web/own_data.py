@@ -2,13 +2,17 @@
 
 import numpy as np
 
-from pca_widgets.codegen.data import INLINE, data_lines
+from pca_widgets.codegen.data import INLINE, data_lines, matrix_lines
+from pca_widgets.controllers.analysis import Analysis
 from pca_widgets.controllers.base import Controller
 from pca_widgets.controllers.call import Origin, literal
+from pca_widgets.controllers.opening import opened
 from pca_widgets.controllers.pca import PCAController
 from pca_widgets.controllers.svd import SVDController
-from pca_widgets.data.files import read_upload
+from pca_widgets.core.pca.options import FitOptions
 from pca_widgets.datasets import iris
+from pca_widgets.errors import DataError
+from pca_widgets.views.opening import in_dialog
 
 
 def example() -> PCAController:
@@ -22,8 +26,13 @@ def warm_up() -> None:
 
 
 def table(name: str, content: bytes) -> PCAController:
-    """The widget for a file's table."""
-    return PCAController(read_upload(name, content), None, Origin.of_upload(name, {}))
+    """The widget for a file's table, or for its matrix."""
+    try:
+        data, origin = opened(name, content, {})
+        return PCAController(Analysis.of_upload(data, FitOptions()), None, origin)
+    except DataError as refusal:
+        where = " To read it in another way, press “Reading options”." * bool(refusal.options)
+        raise DataError(in_dialog(str(refusal)) + where) from None
 
 
 def photo(name: str, pixels: bytes, height: int, width: int) -> SVDController:
@@ -48,18 +57,23 @@ def script(controller: PCAController | SVDController) -> str:
         code = reading + "".join(line for line in lines if not line.startswith("#"))
         return f'{code}print(f"Rank {{k}} leaves an error of {{error:.6g}}.")\n'
     result, code = controller.result, controller.result.to_code()
-    if result.original.values.size > INLINE:
-        code = code.replace(data_lines(result), _table_lines(controller))
+    if (result.original.values.size if result.has_rows else result.n_features**2) > INLINE:
+        given = data_lines(result) if result.has_rows else matrix_lines(result)
+        code = code.replace(given, _reading_lines(controller))
     return f'{code}\nprint("The variance along each component:", eigenvalues, sep="\\n")\n'
 
 
-def _table_lines(controller: PCAController) -> str:
-    """Lines that leave in ``X`` the file's rows, as they are before any of the fit's steps."""
-    rows = "np.array(result.original.values, dtype=float)"
+def _reading_lines(controller: PCAController) -> str:
+    """Lines that leave the file's matrix in ``covariance``, or its rows as read in ``X``."""
+    if not controller.result.has_rows:
+        last = "covariance = result.with_options(standardize=False).covariance"
+    elif controller.result.steps:
+        last = "X = np.array(result.original.values, dtype=float)"
+    else:
+        last = "X = result.rows(slice(None))"
     return (
         "import pca_widgets as pw  # only to read the file as the page did\n\n"
-        f"widget = {controller.call().text(controller.controls())}\nresult = widget.result\n"
-        f"X = {rows if controller.result.steps else 'result.rows(slice(None))'}"
+        f"widget = {controller.call().text(controller.controls())}\nresult = widget.result\n{last}"
     )
 
 

@@ -121,7 +121,8 @@ def test_each_refusal_names_its_remedy_and_keeps_the_widget(page):
         ("big.csv", b"1,2\n" * 2_500_001, "limit of 10 MB"),
         ("cells.csv", (b"1," * 999 + b"2\n") * 1100, "1,000,000"),
         ("frame.parquet", FRAME.to_parquet(), "Run it in Jupyter"),
-        ("gaps.csv", CSV + b"-999,1,2,3,x\n" * 5, "-999"),
+        ("rows.json", FRAME.to_json(orient="records").encode(), "It is JSON"),
+        ("gaps.csv", CSV + b"-999,1,2,3,x\n" * 5, "“Codes for gaps” set to -999"),
     ]:
         pick(page, name, content)
         expect(problem).to_contain_text(words)
@@ -134,6 +135,21 @@ def test_each_refusal_names_its_remedy_and_keeps_the_widget(page):
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("#try-status")).to_have_text("gaps.csv")
     expect(problem).to_be_hidden()
+    expect_share(page, VALUES)
+
+
+def test_a_correlation_matrix_is_analysed_and_another_file_can_follow(page, tmp_path):
+    matrix = FRAME.corr(numeric_only=True)
+    pick(page, "r.csv", matrix.to_csv().encode())
+    expect(page.locator(".pw-about")).to_contain_text("r.csv · 4 features · correlations")
+    names = runpy.run_path(saved(page, "Save the Python code", tmp_path))
+    np.testing.assert_allclose(names["eigenvalues"], np.linalg.eigvalsh(matrix)[::-1])
+
+    page.get_by_role("button", name="Reading options").click()
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.locator(".pw-about")).to_contain_text("r.csv · 4 features · correlations")
+    pick(page, "mine.csv", CSV)
+    expect(page.locator("#try-status")).to_have_text("mine.csv")
     expect_share(page, VALUES)
 
 

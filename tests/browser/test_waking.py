@@ -52,11 +52,12 @@ def test_a_readers_code_is_checked_and_can_be_stopped(lesson, axe):
     expect(cell.get_by_role("status")).to_contain_text("The first wrong step is mean.")
     assert not axe(page, ".tag_your-turn")
 
-    editor.fill("while True:\n    pass")
+    editor.fill("print(6 * 7)\nwhile True:\n    pass")
     editor.press("Shift+Enter")
     page.get_by_role("tab", name="Data").click()  # The page still answers.
+    expect(cell.get_by_role("status")).to_have_text("42 Running…")
     cell.get_by_role("button", name="Stop").click()
-    expect(cell.get_by_role("status")).to_have_text("Stopped.")
+    expect(cell.get_by_role("status")).to_have_text("42 Stopped.")
 
     editor.fill('print("<b>text</b>")\n1 / 0')
     run.click()

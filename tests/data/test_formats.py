@@ -1,5 +1,6 @@
 """Workbooks of every kind, SPSS, Stata and ARFF; and what the dialog for an upload is given."""
 
+import gzip
 import io
 import subprocess
 import sys
@@ -181,3 +182,24 @@ def test_a_labelled_number_among_measurements_gets_a_note(tmp_path):
     frame = pd.DataFrame({"age": [61, 99, 75, 88], "sleep": [7.5, 6, 8, 5]})
     frame.to_stata(tmp_path / "a.dta", write_index=False, value_labels={"age": {99: "refused"}})
     assert any("99 'refused'" in note for note in pw.read_table(tmp_path / "a.dta").notes)
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        ('[{"a": 1, "b": 2}, {"a": 3, "b": 5}]', "JSON"),
+        ('\ufeff{\n  "a": [1, 3],\n  "b": [2, 5]\n}', "JSON"),
+        ("[[1, 2],\n [3, 5]]", "JSON"),
+        ("<table><tr><td>1</td><td>2</td></tr></table>", "HTML or XML"),
+        (b"%PDF-1.7\n", "a PDF document"),
+        (gzip.compress(b"X\n\x00\x00\x00\x03\x00\x04"), "R's own data"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(read, content, what):
+    with pytest.raises(pw.DataError, match=f"It is {what}, .* as CSV") as refusal:
+        read(content)
+    assert not refusal.value.options
+
+
+def test_brackets_in_a_header_do_not_make_it_another_format(read):
+    assert read("[Na],{K},<Cl>\n1,2,3\n4,6,5\n").feature_names == ["[Na]", "{K}", "<Cl>"]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pca_widgets as pw
+from pca_widgets.controllers.opening import preview
 from pca_widgets.controllers.pca import PCAController
 from pca_widgets.web import cells, own_data
 from pca_widgets.web.host import Host, packed, unpacked
@@ -128,3 +129,60 @@ def test_a_cell_keeps_only_the_start_of_a_flood():
     printed = cells.run("for i in range(100_000): print(i)")["printed"]
     assert printed.startswith("0\n1\n")
     assert printed[cells.MOST_CHARACTERS :] == "\n… The rest is left out."
+
+
+def test_a_cell_tells_what_it_prints_as_it_runs(ask):
+    *news, answer = ask("follow", "pca_widgets.web.cells:run", ["print(1)\nprint(2)"])
+    assert "".join(one["news"] for one in news) == answer["value"]["printed"] == "1\n2\n"
+
+
+WIDE = np.corrcoef(np.random.default_rng(0).normal(size=(40, 200)))
+MATRICES = {
+    "whole": (",a,b,c\na,1,.5,.2\nb,.5,1,.3\nc,.2,.3,1\n", None),
+    "triangle": (",a,b,c\na,1\nb,.5,1\nc,.2,.3,1\n", None),
+    "stars": (",a,b,c\na,1,,\nb,.5**,1,\nc,.2,.3*,1\n", None),
+    "large": (pd.DataFrame(WIDE.round(9)).add_prefix("q").add_prefix("q", axis=0).to_csv(), WIDE),
+}
+
+
+@pytest.mark.parametrize("form", MATRICES)
+@pytest.mark.parametrize("by_dialog", [False, True])
+def test_a_file_of_correlations_opens_as_a_matrix(form, by_dialog, tmp_path, monkeypatch):
+    text, matrix = MATRICES[form]
+    matrix = [[1, 0.5, 0.2], [0.5, 1, 0.3], [0.2, 0.3, 1]] if matrix is None else matrix
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r.csv").write_text(text)
+    if by_dialog:
+        assert preview("r.csv", text.encode(), {})["refusal"] is None
+        controller = own_data.example()
+        controller.act("open", {"name": "r.csv"}, [text.encode()])
+    else:
+        controller = own_data.table("r.csv", text.encode())
+    call = controller.call().text(controller.controls())
+    np.testing.assert_allclose(eval(call, {"pw": pw}).result.covariance, matrix, atol=1e-9)
+    exec(own_data.script(controller), names := {})
+    np.testing.assert_allclose(names["eigenvalues"], np.linalg.eigvalsh(matrix)[::-1], atol=1e-7)
+
+
+def test_a_file_with_gaps_in_most_rows_opens_with_them_filled():
+    controller = own_data.table("gaps.csv", b"a,b,c\n1,,3\n,5,1\n2,7,\n4,1,9\n")
+    assert controller.state["missing"] == "mean"
+    assert any("Filled 3 missing cells" in note for note in controller.result.notes)
+    assert 'missing="mean"' in controller.call().text(controller.controls())
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("a,b\nx,y\nz,w\n", "read it with “Rows are variables” set to yes"),
+        ("a,b,c\n1,2,3\n4,5\n6,7,8\n2,2,1\n", "set “Skip lines” to 2,"),
+        ("a;b\n1,234;5\n2,345;7\n", "“Decimal mark” set to comma"),
+        ("a,b\n1,2\n3,4\n5,oops\n7,9\n", "“Codes for gaps” set to oops"),
+    ],
+)
+def test_a_refusal_names_the_fields_that_a_visitor_has(text, advice):
+    with pytest.raises(ValueError, match="Reading options") as refusal:
+        own_data.table("mine.csv", text.encode())
+    for message in (str(refusal.value), preview("mine.csv", text.encode(), {})["refusal"]):
+        assert advice in message
+        assert "=" not in message

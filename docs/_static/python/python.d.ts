@@ -6,6 +6,8 @@ interface Python {
   stop(): void;
   /** Calls `"module:function"`. */
   call(name: string, args?: Value[], keywords?: object): Promise<Value>;
+  /** The same for a function whose last argument takes news, which `listen` hears at once. */
+  follow(name: string, args: Value[], listen: (news: Value) => void): Promise<Value>;
   /** Calls a method of `Host` in `pca_widgets/web/host.py`. */
   request(method: string, ...args: Value[]): Promise<Value>;
   /** The models of the hosted controllers, by their numbers. */

@@ -80,7 +80,7 @@
     const progress = progressBar();
     /** @type {PromiseWithResolvers<void>} */
     const ready = Promise.withResolvers();
-    /** @type {Map<number, PromiseWithResolvers<Value>>} */
+    /** @type {Map<number, PromiseWithResolvers<Value> & {listen?: (news: Value) => void}>} */
     const waiting = new Map();
     let count = 0;
 
@@ -92,7 +92,8 @@
       for (const { reject } of [ready, ...waiting.values()]) reject(reason);
     }
     /** @param {Value} message */
-    function hear({ id, value, error, widget, state, content }) {
+    function hear({ id, value, error, widget, state, content, news }) {
+      if (news !== undefined) return waiting.get(id)?.listen?.(news);
       if (state) models.get(widget)?.update(state);
       else if (content) models.get(widget)?.emit("msg:custom", content);
       else if (error === undefined) waiting.get(id)?.resolve(value);
@@ -108,10 +109,10 @@
     };
     worker.postMessage(FILES);
 
-    /** @param {string} method @param {Value[]} args */
-    async function request(method, args) {
+    /** @param {string} method @param {Value[]} args @param {(news: Value) => void} [listen] */
+    async function request(method, args, listen) {
       const [id, answer] = [count++, Promise.withResolvers()];
-      waiting.set(id, answer);
+      waiting.set(id, { ...answer, listen });
       ready.promise.then(
         () => worker.postMessage(packed({ id, method, args })),
         () => {}, // `end` has refused the request.
@@ -138,6 +139,7 @@
       start: async () => running().ready,
       stop: () => life?.end(new DOMException("Stopped.", "AbortError")),
       request: async (method, ...args) => running().request(method, args),
+      follow: async (name, args, listen) => running().request("follow", [name, args], listen),
       call: (name, args = [], keywords = {}) => python.request("call", name, args, keywords),
     });
     return python;

@@ -118,9 +118,6 @@
       await attempt(() => open(file));
       showWorking(false);
       describe();
-      if (lastTable && lastTable !== shown.file) {
-        problem.append(" To read it in another way, press “Reading options”.");
-      }
       if (others.length)
         problem.append(` This page takes one file at a time: it took ${file.name}.`);
     });
@@ -128,15 +125,20 @@
 
   /** Hands the table to the dialog of the widget's own button, which is in the stage Data. */
   async function readingOptions() {
-    if (!shown.widget.model.get("_names").includes("stage")) {
+    // A photo and a matrix have no such stage.
+    if (![...shown.el.querySelectorAll("[role=tab]")].some((tab) => /Data/.test(tab.textContent))) {
       await show("example", [], example);
       describe();
     }
     shown.widget.model.set("stage", "data");
     shown.widget.model.set("view", null);
     await shown.widget.wake();
-    await new Promise(requestAnimationFrame);
-    const input = /** @type {HTMLInputElement} */ (shown.el.querySelector("input[type=file]"));
+    // The button appears once the widget has heard that Python is there.
+    const { el } = shown;
+    do await new Promise(requestAnimationFrame);
+    while (el.isConnected && !el.querySelector("input[type=file]"));
+    if (!el.isConnected) return;
+    const input = /** @type {HTMLInputElement} */ (el.querySelector("input[type=file]"));
     const transfer = new DataTransfer();
     transfer.items.add(/** @type {File} */ (lastTable));
     input.files = transfer.files;

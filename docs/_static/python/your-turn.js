@@ -33,17 +33,22 @@
     async function runOrStop() {
       if (running) return python.stop();
       [running, go.textContent, problem.textContent] = [true, "Stop", ""];
-      output.replaceChildren("Running…");
+      const [printed, state] = [new Text(), new Text("Running…")];
+      const lines = make("pre", { tabIndex: 0, hidden: true });
+      lines.append(printed);
+      output.replaceChildren(lines, state);
       try {
-        const ran = await python.call("pca_widgets.web.cells:run", [editor.value]);
+        const ran = await python.follow("pca_widgets.web.cells:run", [editor.value], (piece) => {
+          printed.appendData(piece);
+          lines.hidden = false;
+        });
+        state.data = ran.html || ran.printed || ran.error ? "" : "It ran, and printed nothing.";
         // The one markup is a report of `check_work`, which escapes whatever it quotes.
-        output.innerHTML = ran.html;
-        if (ran.printed) output.prepend(make("pre", { textContent: ran.printed, tabIndex: 0 }));
-        if (!(ran.html || ran.printed || ran.error)) output.append("It ran, and printed nothing.");
+        output.insertAdjacentHTML("beforeend", ran.html);
         problem.textContent = ran.error;
       } catch (error) {
         const { name, message } = /** @type {Error} */ (error);
-        output.replaceChildren(name === "AbortError" ? message : "");
+        state.data = name === "AbortError" ? message : "";
         if (name !== "AbortError") problem.textContent = message;
       }
       [running, go.textContent] = [false, "Run"];

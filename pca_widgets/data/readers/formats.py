@@ -21,6 +21,18 @@ _STARTS = {
     "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
     "arff": rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+(?i:@relation)\s",
 }
+# Files that people take for tables. Read as text, they would get advice that cannot help.
+_TEXT_START = rb"(?:\xef\xbb\xbf)?\s*"
+_NOT_READ = {
+    "JSON": _TEXT_START + rb'(?:\{\s*"[^"\n]*"\s*:|\[\s*[\[{])',
+    "HTML or XML": _TEXT_START + rb"(?i:<(?:\?xml|!doctype|html|head|meta|table|div|svg)\b)",
+    "a PDF document": rb"%PDF-",
+    "an RTF document": rb"\{\\rtf",
+    "an SQLite database": rb"SQLite format 3\x00",
+    "an HDF5 file": rb"\x89HDF\r\n",
+    "a MATLAB file": rb"MATLAB \d\.\d MAT-file",
+    "R's own data": rb"(?:RDX[23]\n)?X\n\x00\x00\x00[\x02\x03]",
+}
 # The options that only some formats can follow.
 _ONLY_FOR = {"sep": ("text",), "skiprows": ("text", "workbook"), "nrows": ("text", "workbook")}
 
@@ -35,6 +47,10 @@ def unpacked(file: IO[bytes]) -> tuple[IO[bytes], str]:
             while file.write(stream.read(_PIECE_BYTES)):
                 limits.check_bytes(file.tell(), "Its unpacked content")
     start = _start(file)
+    for what in (what for what, mark in _NOT_READ.items() if re.match(mark, start)):
+        raise DataError(
+            f"It is {what}, which is not read as a table. Export the table as CSV or as a workbook."
+        )
     return file, next((kind for kind, mark in _STARTS.items() if re.match(mark, start)), "text")
 
 

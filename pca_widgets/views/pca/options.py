@@ -1,5 +1,6 @@
 """The names that `PCAWidget`'s controls can take."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
@@ -10,6 +11,7 @@ from pca_widgets.scene.expressions import Expr, Flag, Live
 from pca_widgets.scene.operations import choose, control, when
 from pca_widgets.scene.panels import Box, Page, Panel
 from pca_widgets.text.flags import with_controls
+from pca_widgets.views.opening import with_dialog_fields
 
 #: Each stage's views.
 VIEWS = {
@@ -94,7 +96,9 @@ def within_range(name: str, value: Any) -> float:
 
 def on_screen(message: str) -> str:
     """A message that names the widget's controls in place of the options of a call."""
-    return with_controls(message, _CONTROLS)
+    message = with_controls(message, _CONTROLS)
+    # A visitor to the site has no call to pass the options of a file to.
+    return with_dialog_fields(message) if sys.platform == "emscripten" else message
 
 
 def beside(

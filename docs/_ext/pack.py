@@ -63,23 +63,39 @@ def files_in(folder: Path) -> Iterable[tuple[str, bytes]]:
             yield str(name), path.read_bytes()
 
 
-def write(archive: str, root: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    with zipfile.ZipFile(TARGET / archive, "w") as target:
-        for name, content in files:
-            if code := compiled.get(str(root / name)):
-                name, content = f"{name}c", code
+def as_sent(root: Path, files: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
+    """The files by name, with bytecode in place of each source that has some."""
+    return dict(
+        (f"{name}c", code) if (code := compiled.get(str(root / name))) else (name, content)
+        for name, content in files
+    )
+
+
+def write_stdlib() -> None:
+    with (
+        zipfile.ZipFile(STDLIB) as source,
+        zipfile.ZipFile(TARGET / "python_stdlib.zip", "w") as out,
+    ):
+        files = as_sent(STDLIB, ((name, source.read(name)) for name in source.namelist()))
+        for name, content in files.items():
             # A ZipInfo has a fixed date, so an unchanged archive stays in the visitor's cache.
-            target.writestr(zipfile.ZipInfo(name), content)
+            out.writestr(zipfile.ZipInfo(name), content)
+
+
+def write_folder(archive: str, root: Path) -> None:
+    """A line of JSON with the files' sizes, then their bytes: far quicker to open than a zip."""
+    files = as_sent(root, files_in(root))
+    sizes = json.dumps([[name, len(content)] for name, content in files.items()])
+    (TARGET / archive).write_bytes(b"".join([f"{sizes}\n".encode(), *files.values()]))
 
 
 sys.path += [str(WHEELS), str(SOURCE)]
 sys.pycache_prefix, sys.dont_write_bytecode = "/cache/bytecode", False
 use_the_package()
 compiled = bytecode()
-with zipfile.ZipFile(STDLIB) as stdlib:
-    write("python_stdlib.zip", STDLIB, ((name, stdlib.read(name)) for name in stdlib.namelist()))
-write("libraries.zip", WHEELS, files_in(WHEELS))
-write("pca_widgets.zip", SOURCE, files_in(SOURCE))
+write_stdlib()
+write_folder("libraries.files", WHEELS)
+write_folder("pca_widgets.files", SOURCE)
 # With no packages in its list, Pyodide has nothing to fetch from elsewhere.
 lock = json.loads(Path("/pyodide/pyodide-lock.json").read_bytes())
 (TARGET / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": {}}))

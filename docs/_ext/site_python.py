@@ -23,7 +23,7 @@ WHEELS = HERE.parents[1] / ".nox" / "wasm"
 #: Where the files go in the site: beside the worker.
 FOLDER = Path("_static", "python")
 _OWN = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
-_PACKED = ("pyodide-lock.json", "python_stdlib.zip", "libraries.zip", "pca_widgets.zip")
+_PACKED = ("pyodide-lock.json", "python_stdlib.zip", "libraries.files", "pca_widgets.files")
 
 
 def assemble(package: Path, target: Path, cache: Path) -> dict[str, Any]:

@@ -22,6 +22,8 @@ def is_dask(data: object) -> bool:
 
 def unmasked(data: Any) -> Any:
     """`data` with NaN or None in place of masked cells; `data` itself if it can hold no mask."""
+    if "numpy.ma" not in sys.modules:  # It is slow to import, and no mask can be made without it.
+        return data
     if isinstance(data, list | tuple):
         has_masks = any(isinstance(row, np.ma.MaskedArray) for row in data)
         return [unmasked(row) for row in data] if has_masks else data

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -12,7 +13,18 @@ from numpy.typing import NDArray
 from pca_widgets.scene.expressions import Expr, parts
 
 #: The types that the browser has arrays for.
-_DTYPES = ("uint8", "int8", "int16", "int32", "float32", "float64")
+_DTYPES = {
+    np.dtype(name).newbyteorder("<"): name
+    for name in ("uint8", "int8", "int16", "int32", "float32", "float64")
+}
+#: The JSON of a value that has no parts, by its type. A number that is not finite is null.
+_PLAIN: dict[type, Callable[[Any], str]] = {
+    str: json.encoder.encode_basestring_ascii,
+    int: repr,
+    float: lambda value: repr(value) if math.isfinite(value) else "null",
+    bool: {False: "false", True: "true"}.__getitem__,
+    type(None): {None: "null"}.__getitem__,
+}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -46,49 +58,45 @@ def pack(scene: object) -> Packed:
     seen: dict[int, str] = {}
 
     # A scene has tens of thousands of tiny nodes, so their JSON is joined from that of their parts.
-    def describe(value: Any) -> str:
+    def written(values: Iterable[Any]) -> list[str]:
+        return [
+            plain(value)
+            if (plain := _PLAIN.get(type(value)))
+            else seen.get(id(value)) or refer(value)
+            for value in values
+        ]
+
+    def refer(value: Any) -> str:
         if isinstance(value, Expr):
             args = value.args
             if value.op == "unsaved":
                 key = f"unsaved {xxhash.xxh3_64_hexdigest(_encode(args[0]).encode())}"
                 unsaved[key], args = args[0], (key, args[1])
-            return f'{{"op":"{value.op}","args":[{",".join(map(refer, args))}]}}'
-        if isinstance(value, (list, tuple)):
-            return f"[{','.join(map(refer, value))}]"
-        if isinstance(value, np.ndarray):
+            text = f'{{"op":"{value.op}","args":[{",".join(written(args))}]}}'
+        elif isinstance(value, (list, tuple)):
+            text = f"[{','.join(written(value))}]"
+        elif isinstance(value, np.ndarray):
             array = _sendable(value)
             content = array.tobytes()
             key = xxhash.xxh3_128_hexdigest(content)
             arrays[key] = content
-            return _encode({"array": key, "dtype": array.dtype.name, "shape": array.shape})
-        fields = "".join([f',"{name}":{refer(part)}' for name, part in parts(value).items()])
-        return f'{{"kind":"{type(value).__name__}"{fields}}}'
-
-    def refer(value: Any) -> str:
-        if known := seen.get(id(value)):
-            return known
-        if value is None or isinstance(value, (str, int, float, np.generic)):
-            return _plain(value)
-        seen[id(value)] = known = f'{{"$":{nodes.setdefault(describe(value), len(nodes))}}}'
+            text = _encode({"array": key, "dtype": _DTYPES[array.dtype], "shape": array.shape})
+        elif isinstance(value, (np.generic, str)):
+            return written([value.item() if isinstance(value, np.generic) else str(value)])[0]
+        else:
+            fields = parts(value)
+            pairs = "".join(map(',"{}":{}'.format, fields, written(fields.values()), strict=True))
+            text = f'{{"kind":"{type(value).__name__}"{pairs}}}'
+        seen[id(value)] = known = f'{{"$":{nodes.setdefault(text, len(nodes))}}}'
         return known
 
     refer(scene)
     return Packed(f"[{','.join(nodes)}]".encode(), arrays, unsaved)
 
 
-def _plain(value: Any) -> str:
-    """A text, a number, a truth value or None, as JSON. A number that is not finite is null."""
-    if isinstance(value, str):
-        return _encode(value)
-    value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "null" if value is None or not math.isfinite(value) else repr(value)
-
-
 def _sendable(array: NDArray[Any]) -> NDArray[Any]:
-    if array.dtype.name in _DTYPES:
-        return array.astype(array.dtype.newbyteorder("<"), copy=False)
+    if (little := array.dtype.newbyteorder("<")) in _DTYPES:
+        return array.astype(little, copy=False)
     # Where a C long has 32 bits, NumPy cannot compare its own bool with this limit.
     whole = array.dtype.kind in "biu" and int(np.abs(array).max(initial=0)) < 2**31
     return array.astype("<i4" if whole else "<f8")

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-_FRONTEND = Path(__file__).parents[1] / "frontend"
+_FILES = {path.name: path for path in (Path(__file__).parents[1] / "frontend").rglob("*.*")}
 _IMPORT = re.compile(r'from "[.\w/]*/([\w-]+\.js)"')
 
 
@@ -14,8 +14,7 @@ def source(name: str) -> str:
 
     No two files have one name, so their folders are dropped from the name and from the imports.
     """
-    (path,) = _FRONTEND.rglob(name)
-    text = _IMPORT.sub(r'from "./\1"', path.read_text(encoding="utf-8"))
+    text = _IMPORT.sub(r'from "./\1"', _FILES[name].read_text(encoding="utf-8"))
     return re.sub(r"(?m)^\s*(/\*[\s\S]*?\*/\s*|//.*\s*)*", "", text)
 
 

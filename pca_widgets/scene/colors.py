@@ -31,6 +31,9 @@ def ramp(stops: list[str], steps: int) -> list[str]:
     return [f"#{row.tobytes().hex()}" for row in mixed.round().astype(np.uint8)]
 
 
+_BY_VALUE = (*ramp(SEQUENTIAL, _STEPS), OTHER)
+
+
 def _groups(column: NDArray[Any], order: Sequence[Any]) -> tuple[NDArray[np.intp], list[Any]]:
     """Each row's group, -1 if it is missing, and the groups.
 
@@ -75,6 +78,5 @@ def _by_value(title: str, column: NDArray[Any]) -> Coloring:
     low, high = values[known].min(), values[known].max()
     steps = np.where(known, (values - low) / ((high - low) or 1) * (_STEPS - 1), _STEPS)
     ends = [str(np.datetime64(int(t), "s"))[:10] if dates else float(t) for t in (low, high)]
-    palette = [*ramp(SEQUENTIAL, _STEPS), OTHER]
     shown = None if dates else values.astype(np.float32)
-    return Coloring(title, steps.round().astype(np.uint8), palette, values=shown, ends=ends)
+    return Coloring(title, steps.round().astype(np.uint8), _BY_VALUE, values=shown, ends=ends)

@@ -43,7 +43,7 @@ class Node:
     """A part of a scene. Every subclass is a frozen dataclass."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
 class NotSentError(LookupError):
@@ -54,7 +54,8 @@ def _operator(op: str, *, swap: bool = False) -> Callable[[Numeric, Numbers], Nu
     return lambda self, other: Expr(op, (other, self) if swap else (self, other))
 
 
-@dataclass(frozen=True, eq=False)
+# It is never changed, but a frozen class would take twice as long to make.
+@dataclass(eq=False, slots=True)
 class Expr[T]:
     """An operation on values, whose result is a ``T``. It gives None if an argument is None.
 

@@ -163,7 +163,7 @@ def test_python_shows_its_progress_and_comes_once_in_22_mb(browser, site):
             page.evaluate("pw.python.start()")
             expect(page.get_by_role("progressbar", name="Loading Python")).to_have_count(0)
     files = [name for name in served.sent if name.startswith("_static/python/")]
-    assert files.count("_static/python/libraries.zip.zlib") == 1
+    assert files.count("_static/python/libraries.files.zlib") == 1
     assert len(set(files)) == len(files)
     assert sum((site / name).stat().st_size for name in files) <= 22e6
 
@@ -177,7 +177,7 @@ def test_without_python_the_page_says_why_and_its_example_works(new_page, site, 
     elif cause == "download":
         page.context.route("**/pyodide.asm.wasm*", lambda route: route.abort())
     elif cause == "sign-in page":
-        page.context.route("**/libraries.zip*", lambda route: route.fulfill(body="<p>Sign in"))
+        page.context.route("**/libraries.files*", lambda route: route.fulfill(body="<p>Sign in"))
     page.goto((site / "try.html").as_uri() if cause == "disk" else f"{site_url}try.html")
     expect(page.locator("#try-problem")).to_contain_text(remedy)
     expect(page.locator(".pw-loading")).to_have_count(0)

@@ -2,7 +2,7 @@
 
 /** In milliseconds: a download that brings nothing for so long has failed. */
 const PATIENCE = 60_000;
-const ARCHIVES = ["libraries.zip", "pca_widgets.zip"];
+const ARCHIVES = ["libraries.files", "pca_widgets.files"];
 
 /** What the page is told if the step under way fails, as a key of its PROBLEMS. */
 class Problem extends Error {}
@@ -13,6 +13,7 @@ function report(error) {
   postMessage({ problem: error instanceof Problem ? error.message : "crash" });
 }
 
+const network = fetch.bind(globalThis);
 let loaded = 0;
 /** @type {number | undefined} */
 let stalled;
@@ -28,7 +29,7 @@ async function download(address) {
   }
   try {
     count(0);
-    const response = await fetch(new URL(address, import.meta.url));
+    const response = await network(new URL(address, import.meta.url));
     const counter = new TransformStream({
       transform(chunk, stream) {
         count(chunk.length);
@@ -47,11 +48,27 @@ async function download(address) {
 const imported = (code) =>
   import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 
+/** Undoes `write_folder` in `_ext/pack.py`. @param {Uint8Array} archive @param {Value} disk */
+function unpack(archive, disk) {
+  let start = archive.indexOf("\n".charCodeAt(0)) + 1;
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(archive.subarray(0, start)))) {
+    const path = `/site/${name}`;
+    disk.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    disk.writeFile(path, archive.subarray(start, start + size), { canOwn: true });
+    start += size;
+  }
+}
+
 /** @param {Record<string, {address: string, size: number}>} listed */
 async function start(listed) {
-  const files = Object.fromEntries(
-    Object.entries(listed).map(([name, file]) => [name, download(file.address)]),
-  );
+  /** @type {Record<string, ReturnType<typeof download>>} */
+  const files = {};
+  for (const [name, { address }] of Object.entries(listed)) {
+    if (!ARCHIVES.includes(name)) files[name] = download(address);
+  }
+  // The archives are needed last, so they come while Python starts.
+  const first = Promise.all(Object.values(files));
+  for (const name of ARCHIVES) files[name] = first.then(() => download(listed[name].address));
   Promise.all(Object.values(files)).then(() => clearTimeout(stalled), report);
 
   // Pyodide would wait for ever for a module that this browser cannot compile.
@@ -70,11 +87,10 @@ async function start(listed) {
     createPyodideModule: (await imported(await files["pyodide.asm.mjs"])).default,
     stderr: console.error,
   });
-  for (const name of ARCHIVES) {
-    pyodide.unpackArchive(await files[name], "zip", { extractDir: "/site" });
-  }
+  for (const name of ARCHIVES) unpack(await files[name], pyodide.FS);
   const hearer = pyodide.runPython(`
-import sys
+import gc, sys
+gc.set_threshold(100_000)  # Imports and scenes make many objects, and next to no garbage.
 sys.path.append("/site")
 from pyodide.ffi import to_js
 from pca_widgets.web.host import Host

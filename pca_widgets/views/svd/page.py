@@ -1,6 +1,7 @@
 """What `SVDWidget` shows: a small matrix written out, or anything larger as pictures."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -79,12 +80,11 @@ class SVDView:
 
     def _pixel_bytes(self) -> int:
         """1 or 2 for an image of 8 or 16 bits, also if it was scaled to 0..1; else float32's 4."""
-        values = self.matrix.values
+        rows = self.matrix.values.reshape(-1, self.width)
+        rows = rows[:: len(rows) // 256 + 1]  # These are enough to tell.
         for size, top in [(1, 255), (2, 65535)] if self.matrix.is_image else []:
-            gain = top if self.matrix.white == 1 else 1
-            # Row by row, so that a large image is not copied and most others fail at once.
-            rows = (row * gain for row in values.reshape(-1, self.width))
-            if self.matrix.white <= top and all(np.abs(r - r.round()).max() < 0.01 for r in rows):
+            levels = rows * (top if self.matrix.white == 1 else 1)
+            if self.matrix.white <= top and np.abs(levels - levels.round()).max() < 0.01:
                 return size
         return 4
 
@@ -228,11 +228,14 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
     """Each plane averaged down to this size."""
     if planes.shape[-2:] == (height, width):
         return planes
-    for axis, size in ((-2, height), (-1, width)):
-        edges = np.linspace(0, planes.shape[axis], size + 1).round().astype(np.intp)
-        counts = np.diff(edges)[:, None] if axis == -2 else np.diff(edges)
-        planes = np.add.reduceat(planes, edges[:-1], axis=axis, dtype=float) / counts
-    return planes
+    down, across = (
+        np.linspace(0, side, size + 1).round().astype(np.intp)
+        for side, size in zip(planes.shape[-2:], (height, width), strict=True)
+    )
+    # Down the rows, reduceat is ten times as slow as this loop.
+    bands = [planes[..., start:stop, :].sum(axis=-2, dtype=float) for start, stop in pairwise(down)]
+    sums: NDArray[Any] = np.add.reduceat(np.stack(bands, axis=-2), across[:-1], axis=-1)
+    return sums / np.outer(np.diff(down), np.diff(across))
 
 
 def svd_scene(result: SVDResult, rank: int) -> Scene:

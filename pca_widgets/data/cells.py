@@ -161,6 +161,8 @@ def is_number(text: str) -> bool:
     """Whether stripped `text` is a number in any style."""
     if text.removeprefix("-").replace(".", "", 1).isdecimal():
         return True  # The common case, without a pattern.
+    if text.isascii() and text[:1].isalpha() and text[0] not in "iI":
+        return False  # Of all words, only infinity is a number.
     return POINT.read(text) is not None or COMMA.read(text) is not None
 
 

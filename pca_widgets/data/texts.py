@@ -194,16 +194,14 @@ class PlainNumbers(TextColumn):
 
     is_numeric = True
 
-    def __init__(self, typed: Sequence[str], style: cells.Style, read: NDArray[Any]) -> None:
-        self._typed, self._style, self._read = typed, style, read
+    def __init__(
+        self, typed: Sequence[str], joined: str, style: cells.Style, read: NDArray[Any]
+    ) -> None:
+        self._typed, self.joined, self._style, self._read = typed, joined, style, read
 
     @cached_property
     def _coded(self) -> tuple[NDArray[Any], list[Any]]:  # type: ignore[override]
         return TextColumn.of(self._typed)._coded
-
-    @cached_property
-    def joined(self) -> str:
-        return "".join(self._typed)
 
     def cell(self, row: int) -> str:
         return self._typed[row].strip()
@@ -214,14 +212,14 @@ class PlainNumbers(TextColumn):
         return self._read, np.empty(0, np.intp)
 
 
-def _plain_numbers(typed: Sequence[str]) -> PlainNumbers | None:
+def _plain_numbers(typed: Sequence[str], joined: str) -> PlainNumbers | None:
     if any(cells.is_word(text.strip()) for text in typed[:3]):
         return None
     for texts in (typed, ("" if t in cells.MISSING_TEXT else t for t in map(str.strip, typed))):
         bare = tuple(texts)
         for style in (cells.POINT, cells.COMMA):
             if (read := style.read_plain(bare)) is not None:
-                return PlainNumbers(typed, style, read)
+                return PlainNumbers(typed, joined, style, read)
     return None
 
 
@@ -240,12 +238,15 @@ def _is_usual(text: str) -> bool:
 
 def column_of(values: Sequence[Any]) -> NDArray[Any] | TextColumn:
     """A column of cells: an array if all are numbers already or empty, as in a sheet."""
-    kinds = set(map(type, values))
-    if kinds == {str}:
-        return _plain_numbers(values) or TextColumn.of(values)
+    try:
+        joined = "".join(values)
+    except TypeError:
+        kinds = set(map(type, values))
+    else:
+        return _plain_numbers(values, joined) or TextColumn.of(values)
     if kinds == {float, str} and {value for value in values if type(value) is str} == {""}:
         return np.array([np.nan if value == "" else value for value in values])
-    if not kinds or not kinds <= {int, float}:
+    if not kinds <= {int, float}:
         return TextColumn.of(values)
     array = np.array(values, dtype=float)
     return array.astype(np.int64) if cells.are_whole(array) else array

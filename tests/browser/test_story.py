@@ -225,6 +225,7 @@ def test_a_rectangles_label_is_clear_of_the_ellipse_and_the_points(open_widget, 
     drawn = np.vstack([ink(page, color) for color in ("#1c2329", *GROUPS[:3])])
     x, y, size = page.evaluate("label")
     assert not (np.abs(drawn - [x, y]) < [size / 2, 6]).all(axis=1).any()
+    assert page.evaluate("(at) => document.elementFromPoint(...at).tagName", [x, y]) == "CANVAS"
 
 
 def test_a_long_menu_is_whole_once_someone_reaches_for_it(open_widget):
@@ -235,3 +236,19 @@ def test_a_long_menu_is_whole_once_someone_reaches_for_it(open_widget):
     menu.press("ArrowDown")
     expect(menu).to_have_value("x8")
     expect(menu.locator("option")).to_have_count(300)
+
+
+def test_a_frame_of_the_way_changes_only_the_picture_and_its_player(open_widget):
+    page = stopped(open_widget, pw.PCAWidget(IRIS, stage="choose"))
+    page.get_by_label("Next").click()
+    before = moment(page, after=1000)
+    page.evaluate("""() => {
+      window.touched = [];
+      const note = ({ target }) => (target.closest ? target : target.parentElement);
+      new MutationObserver((changes) => touched.push(...changes.map(note))).observe(
+        document.querySelector(".pw"),
+        { subtree: true, attributes: true, childList: true, characterData: true },
+      );
+    }""")
+    assert before < moment(page, after=1000) < 5
+    assert page.evaluate("touched.filter((el) => !el.closest('.pw-chart, .pw-player')).length") == 0

@@ -130,7 +130,7 @@ def associations_page(matrices: Matrices, names: Sequence[str]) -> Page | None:
         return None
     body = beside(found.chart(), *found.tables())
     if len(found.names) <= _FEW_COLUMNS:
-        body = Box("column", [found.chart(), Box("row", found.tables())], [1, 1])
+        body = Box("column", [found.chart(), *found.tables()], [3, 2, 2])
     absent = len(described_columns(matrices.result)) - len(names)
     withheld = (
         f" This page was saved without {counted(absent, 'other column')} of the metadata: "

@@ -135,12 +135,15 @@ class CenteredRows:
         self.source, self.by_column = source, by_column
         self.size = source.shape[0 if by_column else 1]
         self._weights = moments.varying / scale
-        self._squared_weights = self._weights**2
         self._origin = _origin(moments) * moments.varying
         if source.values.dtype == np.float32:  # So that it comes off alike in either type.
             self._origin = floats(self._origin.astype(np.float32))
-        #: What is left of the mean, which is small enough to take off after a product.
-        self._offset = moments.mean - self._origin
+        self._mean = moments.mean
+
+    @cached_property
+    def _offset(self) -> Floats:
+        """What is left of the mean, which is small enough to take off after a product."""
+        return self._mean - self._origin
 
     @cached_property
     def _parts(self) -> list[_Lines]:
@@ -154,7 +157,7 @@ class CenteredRows:
         if self.by_column:
             # Centering the vectors before and after is the same as centering every column.
             centered = vectors - vectors.mean(axis=1, keepdims=True)
-            work = partial(_by_columns, centered.astype(dtype, copy=False), self._squared_weights)
+            work = partial(_by_columns, centered.astype(dtype, copy=False), self._weights)
             images = floats(reduce(np.add, thread_map(work, self._parts)))
             return images - images.mean(axis=1, keepdims=True)
         work = partial(_by_rows, (vectors * self._weights).astype(dtype, copy=False), self._offset)
@@ -194,7 +197,7 @@ class CenteredRows:
             thread_map(fill, self._parts)
             return out
         # A few rows and one vector at a time, so that nothing large is held beside the result.
-        step = self.size // 8 + 1
+        step = self.size // 16 + 1
         for start in range(0, self.size, step):
             columns = shifted(values[start : start + step], self._origin).T
             for row, vector in zip(out, centered, strict=True):
@@ -218,6 +221,6 @@ def _by_rows(vectors: Floats, offset: Floats, lines: _Lines) -> Floats:
 
 def _by_columns(vectors: Floats, weights: Floats, lines: _Lines) -> Floats:
     def weigh(sums: Floats, place: slice) -> None:
-        sums *= weights[place, None]
+        sums *= weights[place, None] ** 2
 
     return lines.gram_product(vectors, weigh)

@@ -47,12 +47,14 @@ def leading_axes(source: RowSource, moments: Moments, scale: Floats, count: int)
     by_column = not source.lazy and (n < p if is_sparse(values) else order_of(values) == "F")
     rows, block = CenteredRows(source, moments, scale, by_column), _block(source, count)
     terms = (moments.squares / scale**2)[moments.varying]
+    trace, unlike = terms.sum(), terms.min() < 1e-16 * terms.max()
+    del terms  # With very many columns, even one number for each is worth giving back.
 
     def search(budget: float) -> Pairs | None:
         cost = _pass_cost(source, block)
         with progress(None, "Fitting") as step, shared_threads():
             times = partial(_counted, rows.times, step)
-            matrix = Products(times, rows.size, terms.sum(), block, cost)
+            matrix = Products(times, rows.size, trace, block, cost)
             if not _suits_float32(source, moments):
                 return leading_pairs(matrix, count, budget)
             rough = partial(_counted, partial(rows.times, dtype=np.float32), step)
@@ -71,11 +73,11 @@ def leading_axes(source: RowSource, moments: Moments, scale: Floats, count: int)
             found = search(np.inf)
     assert found is not None
     squares, vectors = found
-    if squares[-1] < 1e-19 * squares[0] and terms.min() < 1e-16 * terms.max():
+    if squares[-1] < 1e-19 * squares[0] and unlike:
         return None
     if rows.by_column:
         combined = rows.combined(vectors)
-        del rows  # With very many columns, even a few numbers for each are worth giving back.
+        del rows
         return wide_axes(combined, moments, scale)
     squares[squares <= np.einsum("ij,ij,j->i", vectors, vectors, moments.rounding_floor(scale))] = 0
     order = np.argsort(-squares, kind="stable")

@@ -11,7 +11,16 @@ from functools import partial
 import numpy as np
 
 from pca_widgets.linalg.eigen import Floats
-from pca_widgets.linalg.krylov import ANGLE, ONE_ROUND, Pairs, Products, Search, gaps, leading_pairs
+from pca_widgets.linalg.krylov import (
+    ANGLE,
+    ONE_ROUND,
+    SPARE,
+    Pairs,
+    Products,
+    Search,
+    gaps,
+    leading_pairs,
+)
 
 ROUNDS = 3
 """The most exact products that are tried before the rough ones are given up."""
@@ -21,6 +30,9 @@ type Times = Callable[[Floats], Floats]
 
 def refined_pairs(matrix: Products, rough: Times, count: int, budget: float) -> Pairs | None:
     """As `leading_pairs`, with ``rough`` products in place of most exact ones."""
+    # A search with no room for its basis takes another, in which rough errors would not be small.
+    if 16 * (count + SPARE) > matrix.size:
+        return leading_pairs(matrix, count, budget)
     first = replace(matrix, times=rough, rounding=1e-7, angle=1e-4)
     search = Search(first, np.empty((0, matrix.size)), 0)
     if search.find(count, budget) is None:

@@ -119,6 +119,12 @@ def test_float32_gives_the_answer_of_float64(kind, shape, order, standardize):
     check(result, values, standardize=standardize, rtol=1e-8)
 
 
+@pytest.mark.parametrize("k", [12, 20, 30, 60])
+def test_float32_is_exact_however_many_components_are_asked_for(k):
+    values = np.random.default_rng(k).normal(size=(N, P)) + np.resize([0, 95], P)
+    check(pw.fit_pca(values := values.astype(np.float32), n_components=k), values)
+
+
 def test_every_copy_of_a_tied_eigenvalue_is_found_in_float32():
     values = with_spectrum([20, *[10] * 10, *np.linspace(9, 1, 200)]).astype(np.float32)
     check(pw.fit_pca(values, n_components=12), values, axes=False, rtol=1e-8)

@@ -94,9 +94,9 @@ class Style:
         marks = line.encode(errors="replace").translate(None, b"0123456789-")
         if marks.translate(None, b";+.eE") or marks.count(b";") != len(texts) - 1:
             return None
-        if not all(texts):
+        if has_gaps := not all(texts):
             line = ";".join(text or "nan" for text in line.split(";"))
-        is_whole = len(marks) < len(texts) and all(texts)
+        is_whole = len(marks) < len(texts) and not has_gaps
         with suppress(ValueError):
             return np.loadtxt([line], np.int64 if is_whole else float, delimiter=";", ndmin=1)
         return None

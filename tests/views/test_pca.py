@@ -90,7 +90,8 @@ def test_score_charts(case):
     widget, z, values, vectors, _ = case
     scores = z @ vectors
     turn_to(widget, "project", "scores")
-    (points,), (ellipses,) = marks(widget, Points), marks(widget, Ellipses)
+    (points,) = marks(widget, Points)
+    (ellipses,) = (one for one in marks(widget, Ellipses) if one.coloring)
     np.testing.assert_allclose([points.x, points.y], scores.T[:2])
     own = scores[GROUPS == "b", :2]
     np.testing.assert_allclose([ellipses.x[1], ellipses.y[1]], own.mean(axis=0))

@@ -21,7 +21,10 @@ LAST_DRAWING = """() => {
       clearRect.apply(this, box);
     },
     fillText(text, x, y) {
-      this.canvas.drawn?.texts.push([text, this.textAlign, x, y, this.measureText(text).width]);
+      // The axes' words are placed by moving the pen, and stand outside the frame.
+      const { e, f } = this.getTransform();
+      const entry = [text, this.textAlign, x, y, this.measureText(text).width];
+      if (!e && !f) this.canvas.drawn?.texts.push(entry);
       fillText.call(this, text, x, y);
     },
     lineTo(x, y) {

@@ -198,7 +198,7 @@ class Search:
         # The next round looks for far smaller ones, which any error here would hide.
         if count < wanted:
             return np.full(count, rounding)
-        return np.maximum(self.matrix.angle * gaps(values, count), rounding)
+        return np.asarray(np.maximum(self.matrix.angle * gaps(values, count), rounding))
 
     def _orthonormal(self, rows: Floats, basis: Floats, scale: float) -> Floats:
         """Orthonormal rows at right angles to ``basis`` that span ``rows``, which nearly are.

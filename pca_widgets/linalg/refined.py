@@ -73,7 +73,8 @@ def _corrected(rough: Times, known: Floats, images: Floats, rows: Floats) -> Flo
     inside = rows @ known.T
     outside = rows - inside @ known
     rest = rough(outside)
-    return inside @ images + rest + (outside @ images.T - rest @ known.T) @ known
+    along = outside @ images.T - rest @ known.T
+    return np.asarray(inside @ images + rest + along @ known)
 
 
 def _length_outside(rows: Floats, basis: Floats) -> Floats:

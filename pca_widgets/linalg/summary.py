@@ -63,7 +63,7 @@ def summarize(rows: Any, blocks: Blocks) -> Summary:
         if is_thin(rows):
             return _summarize_sparse(rows, blocks)
         origin = _near_mean(rows)
-        if _is_near_zero(rows, origin):
+        if n * p > 2**17 and _is_near_zero(rows, origin):
             return summarize_shifted(np.zeros(p), map(floats, blocks()))
         if is_sparse(rows) or n > MOST_EXACT_ROWS:
             return summarize_shifted(origin, map(Shifter(origin), blocks()))

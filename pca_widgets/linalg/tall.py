@@ -33,7 +33,7 @@ def tall_axes(
     if (scale != 1).any():
         gram = gram / np.outer(scale[kept], scale[kept])
     # At middling sizes BLAS's threads gain nothing, and on a busy machine they wait for each other.
-    middling = 64 < kept.size <= 1024 and not is_squat(*source.shape)
+    middling = 32 < kept.size <= 1024 and not is_squat(*source.shape)
     with one_blas_thread() if middling else nullcontext():
         squares, vectors = graded_eigh(gram)
 

@@ -40,10 +40,10 @@ class Row:
 
 
 def timed(work, *, repeat=5, warmup=1):
-    """The median seconds that ``work()`` takes."""
+    """The median seconds that ``work()`` takes. Quick work is repeated for a third of a second."""
     time.sleep(0.2)  # Lets the BLAS threads of earlier work stop spinning.
     seconds = []
-    for _ in range(warmup + repeat):
+    while len(seconds) < warmup + repeat or sum(seconds) < 0.3:
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)

@@ -35,6 +35,8 @@ from pca_widgets.views.pca.options import (
 from pca_widgets.views.pca.stages import pca_scene
 
 _MOST_NEW_CELLS = 1_000_000
+#: The controls that stay as they are when a file of rows is opened.
+_STAY = ("stage", "view", "convention", "ellipses", "table", "variance_target", "new_rows")
 
 
 class PCAController(Controller):
@@ -189,17 +191,8 @@ class PCAController(Controller):
         self.analysis = analysis = Analysis.of_upload(data, options)
         self._first_arguments = FirstArguments(origin, {})
         self._history.clear()
-        stay: tuple[str, ...] = (
-            "stage",
-            "view",
-            "convention",
-            "ellipses",
-            "table",
-            "variance_target",
-            "new_rows",
-        )
         k = min(self.state["n_components"], self.excerpt.m)
-        stay = (*stay, "details") if analysis.result.has_rows else ("details",)
+        stay = ["details", *(_STAY if analysis.result.has_rows else ())]
         self.state |= _first_state(analysis) | {n: self.state[n] for n in stay}
         self.state["n_components"], self.stale = k, True
 

@@ -28,6 +28,8 @@ _SHRINKING = (1, 0.8)
 _FARS, _TURNS = np.reshape(np.meshgrid(_STEPS, np.r_[-8:9] * 0.3), (2, -1))
 #: A label goes so many points farther to cover no dot, unless there are too many dots to avoid.
 _DETOUR, _MOST_DOTS = 16, 500
+#: A label keeps so many points from any other tip, or it would seem to name that one.
+_CLEAR = 12
 
 
 @cache
@@ -204,7 +206,7 @@ class TipLabels(Artist):
                 continue
             gaps = np.hypot(*np.maximum(np.abs(tips - center) - half, 0).T) / point
             leader = Path([tips[i], center])
-            if np.delete(gaps, i).min(initial=np.inf) < (12 if gaps[i] < 6 else 4) or any(
+            if np.delete(gaps, i).min(initial=np.inf) < _CLEAR or any(
                 line.intersects_bbox(box, filled=False)
                 or leader.intersects_bbox(other, filled=False)
                 or leader.intersects_path(line, filled=False)

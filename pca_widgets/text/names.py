@@ -6,6 +6,7 @@ from pca_widgets.text.phrases import quoted
 
 #: The most letters of a name in a sentence.
 IN_A_SENTENCE = 28
+_LONG_STEM = 16
 
 
 def short(text: str, most: int = 28) -> str:
@@ -47,6 +48,8 @@ def abridged(names: Sequence[str], most: int) -> list[str]:
     --------
     >>> abridged(["How good is the price of it all?", "How good is the speed of it all?"], 12)
     ['…price…', '…speed…']
+    >>> abridged([f"I usually feel that {end}" for end in ("I am heard", "I lead", "we win")], 16)
+    ['…I am heard', '…I lead', '…we win']
     """
     if all(len(name) <= most for name in names):
         return list(names)
@@ -58,11 +61,17 @@ def abridged(names: Sequence[str], most: int) -> list[str]:
             groups.setdefault(text if text == name else short(text, length), []).append(name)
         return [group for group in groups.values() if len(group) > 1]
 
+    def tell_apart(group: list[str]) -> None:
+        for name, core in zip(group, _cores(group), strict=True):
+            cut[name] = short(core.strip("…") if len(core) > most else core, most)
+
+    # A stem that all share, as a survey's questions do, would fill half of each and say nothing.
+    if len(cut) > 2 and _shared_start(list(cut)) >= _LONG_STEM:
+        tell_apart(list(cut))
     # The first pass compares only 14 letters at the ends: a difference mid-name is easy to miss.
     for length in (min(most, 14), most, most):
         for group in alike(length):
-            for name, core in zip(group, _cores(group), strict=True):
-                cut[name] = short(core.strip("…") if len(core) > most else core, most)
+            tell_apart(group)
     # Where no excerpt tells them apart, a number does.
     for i, name in enumerate([name for group in alike() for name in group], 1):
         cut[name] = short(cut[name], max(1, most - len(f"#{i}"))) + f"#{i}"

@@ -28,6 +28,7 @@ def test_the_sliders_and_the_button_find_more(new_page, server):
     lab = Notebook(new_page(width=1400), server.notebook("big.ipynb", ""))
     view = lab.run(BIG)
     expect(view).to_contain_text("The first 10 of 1,210 components have been found")
+    expect(view).not_to_contain_text("needs a kernel")  # Until the kernel has answered.
     slider(view, "Components").fill("15")
     expect(view).to_contain_text("15 components of 1,210 keep")
     expect(view).to_contain_text("The first 20 of 1,210 components have been found")
@@ -36,5 +37,6 @@ def test_the_sliders_and_the_button_find_more(new_page, server):
 
     view = lab.run("pw.SVDWidget(np.kron(signal[:800, :800], np.ones((2, 2))))")
     expect(view).to_contain_text("Rank 20 leaves")
+    expect(view).not_to_contain_text("needs a kernel")
     slider(view, "Rank").fill("30")
     expect(view).to_contain_text("Rank 30 leaves")

@@ -161,6 +161,7 @@ def test_names_are_abridged_alike_and_stay_distinct(page):
         (["".join(rng.choice(words, rng.integers(12))) for _ in range(30)], int(most))
         for most in rng.integers(5, 40, 150)
     ]
+    cases += [([f"I usually feel that {name}" for name in names], most) for names, most in cases]
     ours = [abridged(*case) for case in cases]
     assert page.evaluate("(all) => all.map((one) => names.abridged(...one))", cases) == ours
     for (whole, most), short in zip(cases, ours, strict=True):

@@ -112,3 +112,15 @@ def test_limits_and_a_hat_stand_clear(open_widget, font):
         shot = page.locator(f".pw-formula {name}").first.screenshot()
         inked = np.asarray(Image.open(io.BytesIO(shot)).convert("L")).min(axis=1) < 160
         assert np.count_nonzero(np.diff(inked, prepend=False, append=False)) == 2 * parts
+
+
+def test_every_table_that_a_trace_brings_in_shows_numbers(open_widget):
+    values = np.random.default_rng(0).normal(size=(60, 30))
+    survey = {f"Question {j} asks how the working week has gone": values[:, j] for j in range(30)}
+    page = open_widget(pw.PCAWidget(survey, stage="reconstruct"), width=950)
+    page.locator(".pw-grid tbody td").first.click()
+    expect(page.locator(".pw-grid")).to_have_count(4)
+    room = page.locator(".pw-grid .pw-scroll").evaluate_all(
+        "(all) => all.map((el) => el.clientHeight - el.querySelector('thead').offsetHeight)"
+    )
+    assert min(room) >= 20

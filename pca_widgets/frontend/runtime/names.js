@@ -5,6 +5,8 @@ const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (
   new OffscreenCanvas(1, 1).getContext("2d")
 );
 
+const LONG_STEM = 16;
+
 let rulersFont = "";
 
 /** @param {string} font @param {string} text */
@@ -62,13 +64,18 @@ export function abridged(names, most) {
     const groups = Map.groupBy(short, ([name, text]) => (text === name ? text : cut(text, length)));
     return [...groups.values()].filter((all) => all[1]).map((all) => all.map(([name]) => name));
   };
-  // At first names count as alike if their ends are, since a letter far in is easy to miss.
-  for (const length of [Math.min(most, 14), most, most]) {
-    for (const group of alike(length)) {
-      for (const [i, core] of cores(group).entries())
-        short.set(group[i], cut([...core].length > most ? bare(core) : core, most));
+  /** @param {string[]} group */
+  function tellApart(group) {
+    for (const [i, core] of cores(group).entries()) {
+      short.set(group[i], cut([...core].length > most ? bare(core) : core, most));
     }
   }
+  // A stem that all share, as a survey's questions do, would fill half of each and say nothing.
+  const distinct = [...short.keys()];
+  const stem = distinct.length > 2 ? sharedStart(distinct.map((name) => [...name])) : 0;
+  if (stem >= LONG_STEM) tellApart(distinct);
+  // At first names count as alike if their ends are, since a letter far in is easy to miss.
+  for (const length of [Math.min(most, 14), most, most]) alike(length).forEach(tellApart);
   // Where no excerpt tells them apart, a number does.
   for (const [i, name] of alike().flat().entries()) {
     const tag = `#${i + 1}`;

@@ -29,6 +29,7 @@ def opened(
 ) -> tuple[Table | PCAResult, Origin]:
     """A file's rows, or the fit of the matrix that it plainly holds; and how a call names that."""
     origin, table = Origin.of_upload(name, reading), None
+    result: PCAResult | None
     try:
         table = read_upload(name, content, **reading)
         return as_observations(table), origin

@@ -232,7 +232,7 @@ class Evidence:
         if doubt and min(self.points, self.commas) * 4 >= max(self.points, self.commas):
             raise DataError(
                 f"The data does not settle whether the mark in {doubt} sets off decimals or "
-                "thousands. Read it with decimal=',' or thousands=',' (or '.' for either).",
+                "thousands. Read it with decimal=',' or thousands=',' (or a point for either).",
                 options=_MARK_OPTIONS,
             )
         return COMMA if self.commas > self.points else POINT

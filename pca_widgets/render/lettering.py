@@ -214,7 +214,7 @@ class TipLabels(Artist):
             ):
                 continue
             # It starts just off the tip, which another arrow may share.
-            taken.append((box, Path([tips[i] + (center - tips[i]) / 100, center])))
+            taken.append((box, Path([tips[i] + (center - tips[i]) / 10_000, center])))
             label.xyann = tuple((center - tips[i]) / point)
             if label.arrow_patch is not None:
                 label.arrow_patch.set_visible(gaps[i] >= 6)

@@ -132,7 +132,8 @@ def path(
     opposite = tilted(last, -units[-2], -1 * cosine, ramp(time, now, now + tilt))
     reflected = opposite * when(mirrored >= 0.5, -1, 1)
     view[-1] = when(away, when(gains, around, reflected), tilted(last, units[-2], cosine, way))
-    return Path(view, [*arrived, way], when(away, gains, False), mirrored)
+    swings = when(away, when(gains, 1, 0), 0) >= 1
+    return Path(view, [*arrived, way], swings, mirrored)
 
 
 def _aimed(view: list[Numbers], j: int, goal: Numbers, part: Numeric) -> list[Numbers]:

@@ -330,7 +330,7 @@ def test_each_refusal_of_a_file_is_answered_in_the_dialog(lab, axe):
     asked.value.set_files({"name": "plots.csv", "mimeType": "text/csv", "buffer": content})
     dialog = view.get_by_role("dialog")
     refusal = dialog.get_by_role("alert")
-    expect(refusal).to_contain_text("decimal=")
+    expect(refusal).to_contain_text("“Decimal mark” set to comma")
     dialog.get_by_label("Decimal mark").select_option("comma")
     expect(refusal).to_contain_text("'<2'")
     dialog.get_by_label("Role of odd").select_option("set aside")

@@ -234,8 +234,8 @@ def _shrunk(planes: NDArray[Any], height: int, width: int) -> NDArray[Any]:
     )
     # Down the rows, reduceat is ten times as slow as this loop.
     bands = [planes[..., start:stop, :].sum(axis=-2, dtype=float) for start, stop in pairwise(down)]
-    sums: NDArray[Any] = np.add.reduceat(np.stack(bands, axis=-2), across[:-1], axis=-1)
-    return sums / np.outer(np.diff(down), np.diff(across))
+    sums = np.add.reduceat(np.stack(bands, axis=-2), across[:-1], axis=-1)
+    return np.asarray(sums / np.outer(np.diff(down), np.diff(across)))
 
 
 def svd_scene(result: SVDResult, rank: int) -> Scene:

@@ -96,7 +96,7 @@ def test_a_ring_shows_the_last_kept_component_that_is_out_of_view(widget, k, up,
     (ring,) = drawn(chart, Ellipses)
     assert (ring.xx, ring.xy, ring.yy) == (1, 0, 1)
     assert ring.radius == pytest.approx(2 * np.sqrt(VARIANCES[last - 1]))
-    assert list(drawn(chart, Arrows)[-1].labels) == [f"spread of unseen PC{last}"]
+    assert list(drawn(chart, Arrows)[-1].labels) == [f"spread of PC{last}"]
     assert not drawn(frame(widget, 5, n_components=2), Ellipses)
 
 

@@ -196,7 +196,7 @@ class Turn:
             last = when(_is_among(last, self.shown), last - 1, last)
         radius = pick(cloud.roots, last) * REACH
         ring = frame.ellipse(list(np.eye(d)), radius, "muted", opacity)
-        name = [join("spread of unseen ", pick(cloud.matrices.components, last))]
+        name = [join("spread of ", pick(cloud.matrices.components, last))]
         tip = [stack(radius * float(i == 1)) for i in range(d)]
         label = replace(frame.arrows(tip, name, "ink", opacity, 1), bare=1)
         return [when(d >= K, None, while_seen(opacity, mark)) for mark in (ring, label)]
